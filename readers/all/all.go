@@ -1,0 +1,4 @@
+// Package all registers every reader. Import it for that effect:
+//
+//	import _ "github.com/schemascope/schemascope/readers/all"
+package all

@@ -1,0 +1,54 @@
+// Package schema is the model of what tables should look like, and the formats
+// in which it is written down.
+package schema
+
+// Schema describes one or more tables.
+type Schema struct {
+	Name     string
+	Version  string
+	Entities []Entity
+}
+
+// Entity describes a table.
+type Entity struct {
+	Name string
+	// Source names the file or table to read, if that is not Name.
+	Source string
+	// Namespace is the database schema that holds the table, if it has its own.
+	Namespace   string
+	Description string
+	// NoHeader says that the table has no header row, so fields match by position.
+	NoHeader bool
+	Fields   []Field
+}
+
+// StoreName returns the name of the file or table that holds the entity.
+func (e Entity) StoreName() string {
+	if e.Source != "" {
+		return e.Source
+	}
+	return e.Name
+}
+
+// Field describes a column.
+type Field struct {
+	Name string
+	Type Type
+	// TypeName is the type as it was written, if it was.
+	TypeName    string
+	Nullable    bool
+	PrimaryKey  bool
+	Unique      bool
+	Description string
+	// Format is "iso" or the name of another spelling. Empty accepts any.
+	Format string
+	// NullValues lists text that stands for null in this column.
+	NullValues []string
+}
+
+// Error is a fault in a schema, as opposed to one in the data.
+type Error struct{ Err error }
+
+func (e *Error) Error() string { return e.Err.Error() }
+
+func (e *Error) Unwrap() error { return e.Err }
