@@ -1,0 +1,111 @@
+package classify
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+)
+
+// Text returns those of the wanted spellings and traits that a value has. The
+// fewer are wanted, the less it has to look at.
+func Text(value []byte, wanted Mask) Mask {
+	if value = Trim(value); len(value) == 0 {
+		return 0
+	}
+	var mask Mask
+	switch first := value[0]; {
+	case isDigit(first):
+		if wanted.Has(Numbers | Booleans) {
+			mask = number(value, wanted)
+		}
+		if mask == 0 && wanted.Has(Dates|Datetimes) {
+			mask = instant(value)
+		}
+		if mask == 0 && wanted.Has(Times) {
+			mask = timeOfDay(value)
+		}
+	case first == '-' || first == '+' || first == '.' || first == ',':
+		if wanted.Has(Numbers) {
+			mask = number(value, wanted)
+		}
+	case first == '{' || first == '[':
+		if wanted.Has(JSONs|JSONValue) && json.Valid(value) {
+			if first == '{' {
+				return OfObject & wanted
+			}
+			return OfArray & wanted
+		}
+		return 0
+	case len(value) <= len("false"):
+		if isOneOf(value, "true", "false", "yes", "no", "t", "f", "y", "n") {
+			mask = Booleans
+		}
+	case wanted.Has(Dates | Datetimes):
+		mask = instant(value)
+	}
+	if wanted.Has(JSONValue) && json.Valid(value) {
+		mask |= JSONValue
+	}
+	return mask & wanted
+}
+
+// Number is Text for a value that its source says is a number.
+func Number(value []byte, wanted Mask) Mask {
+	mask := Text(value, Booleans|1<<PlainInteger|1<<PlainFloat|wanted&Float64)
+	switch {
+	case mask.Has(1 << PlainInteger):
+		mask |= OfInteger &^ Float64
+	case mask.Has(1 << PlainFloat):
+		mask |= OfFloat &^ Float64
+	case isOneOf(bytes.TrimLeft(value, "+-"), "nan", "inf", "infinity"):
+		mask = OfFloat
+	}
+	return mask & wanted
+}
+
+// Trim drops the white space around a value. A value that it empties is blank.
+func Trim(value []byte) []byte {
+	if n := len(value); n > 0 && value[0]-'!' < 0x80-'!' && value[n-1]-'!' < 0x80-'!' {
+		return value
+	}
+	return bytes.TrimSpace(value)
+}
+
+// Placeholder says how surely a value stands for a missing one.
+type Placeholder uint8
+
+const (
+	// NoPlaceholder is an ordinary value.
+	NoPlaceholder Placeholder = iota
+	// Doubtful stands for nothing among numbers or dates, but is also a word:
+	// NA is Namibia.
+	Doubtful
+	// Sure stands for nothing in any column.
+	Sure
+)
+
+// PlaceholderOf tells whether a trimmed value is a well-known placeholder.
+func PlaceholderOf(value []byte) Placeholder {
+	switch {
+	case len(value) == 0 || len(value) > len("null") || (value[0]|0x20 != 'n' && value[0] != '-'):
+		return NoPlaceholder
+	case isOneOf(value, "n/a", "null", "-"):
+		return Sure
+	case isOneOf(value, "na", "none", "nan"):
+		return Doubtful
+	}
+	return NoPlaceholder
+}
+
+// isOneOf compares in any letter case. Equal lengths rule out Unicode's odd
+// folds, such as that of the long s.
+func isOneOf(value []byte, words ...string) bool {
+	for _, word := range words {
+		if len(value) == len(word) && strings.EqualFold(string(value), word) {
+			return true
+		}
+	}
+	return false
+}
+
+func isDigit(c byte) bool { return c-'0' <= 9 }
