@@ -1,12 +1,28 @@
 // Package schema is the model of what tables should look like, and the formats
 // in which it is written down.
+//
+// JSON, YAML and XML are first parsed into one tree (node), so that each dialect
+// is decoded once whatever its syntax.
 package schema
+
+import "fmt"
 
 // Schema describes one or more tables.
 type Schema struct {
 	Name     string
 	Version  string
 	Entities []Entity
+	// Scope is what a scope file says besides its tables.
+	Scope Scope
+}
+
+// Scope describes the connection of a scope file.
+type Scope struct {
+	Connection string
+	Streams    []string
+	// FilePrefix and Extension name the file whose sheets the entities are. Both
+	// are empty for a database.
+	FilePrefix, Extension string
 }
 
 // Entity describes a table.
@@ -20,6 +36,8 @@ type Entity struct {
 	// NoHeader says that the table has no header row, so fields match by position.
 	NoHeader bool
 	Fields   []Field
+	// Notes say what in the schema file was not understood, a sentence each.
+	Notes []string
 }
 
 // StoreName returns the name of the file or table that holds the entity.
@@ -34,7 +52,8 @@ func (e Entity) StoreName() string {
 type Field struct {
 	Name string
 	Type Type
-	// TypeName is the type as it was written, if it was.
+	// TypeName is the type as it was written, if it was. With an Unknown Type, it
+	// is a name that was not recognised.
 	TypeName    string
 	Nullable    bool
 	PrimaryKey  bool
@@ -52,3 +71,5 @@ type Error struct{ Err error }
 func (e *Error) Error() string { return e.Err.Error() }
 
 func (e *Error) Unwrap() error { return e.Err }
+
+func errorf(format string, args ...any) error { return &Error{Err: fmt.Errorf(format, args...)} }

@@ -1,0 +1,111 @@
+package schema
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// The limits of a schema file.
+const (
+	MaxFileBytes = 64 << 20
+	MaxDepth     = 200
+)
+
+// Load reads a schema file in the format that DetectFormat finds. Every error is an *Error.
+func Load(path string) (*Schema, error) { return LoadAs(path, "") }
+
+// LoadAs reads a schema file in the given format, or detects it if that is empty.
+func LoadAs(path string, format Format) (*Schema, error) {
+	content, err := readFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, content, format)
+}
+
+// Parse is LoadAs for a file that has been read already.
+func Parse(path string, content []byte, format Format) (*Schema, error) {
+	var err error
+	if format == "" {
+		format, err = DetectFormat(path, content)
+	} else {
+		format, err = ParseFormat(string(format))
+	}
+	if err != nil {
+		return nil, err
+	}
+	s, err := decode(content, format)
+	if err == nil {
+		err = s.Validate()
+	}
+	if err != nil {
+		return nil, errorf("%w (in %s)", err, path)
+	}
+	return s, nil
+}
+
+func decode(content []byte, format Format) (*Schema, error) {
+	text := decodeText(content)
+	parse := parseJSON
+	switch format {
+	case FormatTXT:
+		return decodeTXT(string(text))
+	case FormatYAML:
+		parse = parseYAML
+	case FormatXML:
+		parse = parseXML
+	}
+	root, err := parse(text)
+	if err != nil {
+		return nil, errorf("invalid %s schema: %w", strings.ToUpper(string(format)), err)
+	}
+	return decodeNative(root)
+}
+
+func readFile(path string) ([]byte, error) {
+	if strings.Contains(path, "://") {
+		// Swapped arguments: the URL is not repeated, since it may hold a password.
+		return nil, errorf("the schema is a URL, not a file: the schema comes first, then the data")
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, readError(path, err)
+	}
+	defer file.Close()
+	content, err := io.ReadAll(io.LimitReader(file, MaxFileBytes+1))
+	if err != nil {
+		return nil, readError(path, err)
+	}
+	if len(content) > MaxFileBytes {
+		return nil, errorf("%s: larger than the limit of %d MiB for a schema file", path, MaxFileBytes>>20)
+	}
+	return content, nil
+}
+
+func readError(path string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return errorf("cannot read schema file %s: %w", path, err)
+}
+
+// decodeText returns a file's text as UTF-8 with LF line ends.
+func decodeText(content []byte) []byte {
+	unmarked := encoding.Nop
+	if !utf8.Valid(content) {
+		unmarked = charmap.Windows1252
+	}
+	// These decoders replace what they cannot read, and so never fail.
+	text, _, _ := transform.Bytes(unicode.BOMOverride(unmarked.NewDecoder()), content)
+	return bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+}

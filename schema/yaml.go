@@ -1,0 +1,83 @@
+package schema
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+)
+
+// yamlConverter expands aliases and merge keys, within the size of a schema file.
+type yamlConverter struct {
+	// aliased is how much has been copied through aliases so far.
+	aliased int
+}
+
+// aliasNodeBytes is what each node copied through an alias counts for, besides its text.
+const aliasNodeBytes = 16
+
+func parseYAML(text []byte) (*node, error) {
+	var document yaml.Node
+	if err := yaml.Unmarshal(text, &document); err != nil {
+		return nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+	}
+	if len(document.Content) == 0 {
+		return nil, errors.New("the file is empty")
+	}
+	return new(yamlConverter).convert(document.Content[0], 1, false)
+}
+
+func (c *yamlConverter) convert(in *yaml.Node, depth int, inAlias bool) (*node, error) {
+	if in.Kind == yaml.AliasNode {
+		return c.convert(in.Alias, depth, true)
+	}
+	if inAlias {
+		if c.aliased += aliasNodeBytes + len(in.Value); c.aliased > MaxFileBytes {
+			return nil, fmt.Errorf("line %d: aliases expand past the limit of %d MiB", in.Line, MaxFileBytes>>20)
+		}
+	}
+	if in.Kind == yaml.ScalarNode {
+		if in.ShortTag() == "!!null" {
+			return &node{line: in.Line, text: in.Value}, nil
+		}
+		return &node{kind: textNode, line: in.Line, text: in.Value}, nil
+	}
+	if depth > MaxDepth {
+		return nil, fmt.Errorf("line %d: %w", in.Line, errTooDeep)
+	}
+	items := make([]*node, len(in.Content))
+	for i, child := range in.Content {
+		var err error
+		if items[i], err = c.convert(child, depth+1, inAlias); err != nil {
+			return nil, err
+		}
+	}
+	if in.Kind == yaml.SequenceNode {
+		return &node{kind: listNode, line: in.Line, items: items}, nil
+	}
+	return yamlMapping(in, items), nil
+}
+
+// yamlMapping pairs up keys and values. Merged keys go first, so that the mapping's own win.
+func yamlMapping(in *yaml.Node, items []*node) *node {
+	own, merged := &node{}, &node{}
+	for i := 0; i < len(items); i += 2 {
+		value := items[i+1]
+		if in.Content[i].ShortTag() != "!!merge" {
+			own.set(items[i].text, value)
+			continue
+		}
+		sources := []*node{value}
+		if value.is(listNode) {
+			sources = value.items
+		}
+		for _, source := range slices.Backward(sources) {
+			for k, key := range source.keys {
+				merged.set(key, source.items[k])
+			}
+		}
+	}
+	return &node{kind: mapNode, line: in.Line, keys: append(merged.keys, own.keys...), items: append(merged.items, own.items...)}
+}
