@@ -1,0 +1,47 @@
+GO ?= go
+# A release is named by its tag, and any other build by its commit.
+VERSION ?= $(patsubst v%,%,$(shell git describe --tags --always --dirty 2>/dev/null || echo devel))
+LDFLAGS = -X main.version=$(VERSION)
+COMMAND = ./cmd/schemascope
+
+HOST = $(shell $(GO) env GOOS)-$(shell $(GO) env GOARCH)
+PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64 windows-arm64
+
+.PHONY: build install test lint bench cross dist clean
+
+build: ## Build bin/schemascope
+	$(GO) build -ldflags '$(LDFLAGS)' -o bin/ $(COMMAND)
+
+install: ## Install schemascope in Go's bin directory
+	$(GO) install -ldflags '$(LDFLAGS)' $(COMMAND)
+
+test: ## Run the tests; those whose server or tool is missing skip
+	$(GO) test -timeout 30m ./...
+
+lint: ## Run go vet and golangci-lint
+	$(GO) vet ./...
+	golangci-lint run ./...
+
+bench: ## Run the benchmarks
+	$(GO) test -timeout 2h -run '^$$' -bench . ./...
+
+cross: ## Check that every platform builds without cgo
+	for platform in $(PLATFORMS); do \
+		CGO_ENABLED=0 GOOS=$${platform%-*} GOARCH=$${platform#*-} $(GO) build -o /dev/null $(COMMAND) || exit; \
+	done
+
+dist: $(PLATFORMS:%=dist-%) ## Write an archive for each platform to dist/
+	cd dist && shasum -a 256 schemascope-$(VERSION)-*.tar.gz > SHA256SUMS
+
+# Only this machine's own platform can be built with cgo, which DuckDB files need.
+dist-%: NAME = schemascope-$(VERSION)-$*
+dist-%:
+	rm -rf dist/$(NAME)
+	$(if $(filter $(HOST),$*),,CGO_ENABLED=0) GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) \
+		$(GO) build -trimpath -ldflags '-s -w $(LDFLAGS)' -o dist/$(NAME)/ $(COMMAND)
+	cp -R LICENSE README.md CHANGELOG.md docs examples dist/$(NAME)/
+	tar -C dist -czf dist/$(NAME).tar.gz $(NAME)
+	rm -r dist/$(NAME)
+
+clean: ## Remove what was built
+	rm -rf bin dist
