@@ -1,0 +1,77 @@
+package header
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/html/charset"
+
+	"github.com/schemascope/schemascope/batch"
+	"github.com/schemascope/schemascope/readers"
+)
+
+// ErrTooWide is the refusal of a table with too many columns.
+var ErrTooWide = fmt.Errorf("more columns than the limit of %d", readers.MaxColumns)
+
+// DuplicateError is a header that has a name twice.
+type DuplicateError struct{ Name string }
+
+func (e DuplicateError) Error() string { return fmt.Sprintf("a duplicate column: '%s'", e.Name) }
+
+// Columns turns a header's cells into columns. Names lose their outer spaces
+// unless verbatim is set.
+func Columns(cells []string, verbatim bool) ([]batch.Column, error) {
+	if len(cells) > readers.MaxColumns {
+		return nil, ErrTooWide
+	}
+	columns := make([]batch.Column, len(cells))
+	taken := make(map[string]bool, len(cells))
+	for i, cell := range cells {
+		name := decode(cell)
+		if trimmed := strings.TrimSpace(name); trimmed == "" {
+			continue
+		} else if !verbatim {
+			name = trimmed
+		}
+		if taken[name] {
+			return nil, DuplicateError{name}
+		}
+		columns[i], taken[name] = batch.Column{Name: name, Content: batch.Cell}, true
+	}
+	for i := range columns {
+		if columns[i].Name == "" {
+			columns[i] = Unnamed(i)
+			for taken[columns[i].Name] {
+				columns[i].Name += "_"
+			}
+		}
+	}
+	return columns, nil
+}
+
+// Unnamed returns the column at an index for which the header has no name.
+func Unnamed(index int) batch.Column {
+	return batch.Column{Name: "column_" + strconv.Itoa(index+1), Content: batch.Cell, Unnamed: true}
+}
+
+// SkippedNote says that the lines or rows from first up to the header were left out.
+func SkippedNote(unit string, first, header int64) string {
+	skipped := fmt.Sprintf("%s %d", unit, first)
+	if header-1 > first {
+		skipped = fmt.Sprintf("%ss %d to %d", unit, first, header-1)
+	}
+	return fmt.Sprintf("skipped %s above the header, which is on %s %d (--skip-rows overrides)", skipped, unit, header)
+}
+
+// decode reads a name as UTF-8, or else as Windows-1252.
+func decode(name string) string {
+	if utf8.ValidString(name) {
+		return name
+	}
+	// The line end keeps a last byte from passing as a cut UTF-8 sequence.
+	encoding, _, _ := charset.DetermineEncoding([]byte(name+"\n"), "text/plain")
+	decoded, _ := encoding.NewDecoder().String(name) // These decoders replace bad bytes and never fail.
+	return decoded
+}
