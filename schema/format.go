@@ -1,10 +1,8 @@
 package schema
 
 import (
-	"bytes"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"strings"
 )
 
@@ -17,11 +15,22 @@ const (
 	FormatYAML Format = "yaml"
 	FormatXML  Format = "xml"
 	FormatTXT  Format = "txt"
+
+	FormatJSONSchema   Format = "jsonschema"
+	FormatFrictionless Format = "frictionless"
+	FormatScope        Format = "scope"
+	FormatArrow        Format = "arrow"
+	FormatUndatum      Format = "undatum"
 )
 
 // Formats lists the formats that can be read.
 func Formats() []Format {
-	return []Format{FormatJSON, FormatYAML, FormatXML, FormatTXT}
+	return append(WritableFormats(), FormatArrow, FormatUndatum)
+}
+
+// WritableFormats lists the formats that Marshal writes.
+func WritableFormats() []Format {
+	return []Format{FormatJSON, FormatYAML, FormatXML, FormatTXT, FormatJSONSchema, FormatFrictionless, FormatScope}
 }
 
 // ParseFormat returns the format with this name, in any letter case.
@@ -44,30 +53,3 @@ func FormatOfPath(path string) (Format, bool) {
 	format, ok := formatByExtension[strings.ToLower(filepath.Ext(path))]
 	return format, ok
 }
-
-// DetectFormat returns the format of a schema file: by its extension where that is
-// a known one, and otherwise by its content.
-func DetectFormat(path string, content []byte) (Format, error) {
-	if format, ok := FormatOfPath(path); ok {
-		return format, nil
-	}
-	text := bytes.TrimSpace(decodeText(content))
-	switch {
-	case len(text) == 0:
-		return "", errorf("%s: empty schema file", path)
-	case text[0] == '<':
-		return FormatXML, nil
-	case text[0] == '{' || text[0] == '[':
-		return FormatJSON, nil
-	case entitiesKey.Match(text) && !txtEntityFirst.Match(text):
-		return FormatYAML, nil
-	default:
-		return FormatTXT, nil
-	}
-}
-
-// Looking for the key, rather than parsing, lets broken YAML be reported as YAML.
-var (
-	entitiesKey    = regexp.MustCompile(`(?m)^\s*["']?entities["']?\s*:`)
-	txtEntityFirst = regexp.MustCompile(`\A(\s*#.*\n)*\s*(?i:entity)[ \t]`)
-)

@@ -86,3 +86,36 @@ func (p *jsonParser) members(parent *node, end jsontext.Kind) error {
 	_, err := p.ReadToken()
 	return err
 }
+
+func writeJSON(out io.Writer, root *node) error {
+	return root.writeTokens(jsontext.NewEncoder(out, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true)))
+}
+
+func (n *node) writeTokens(out *jsontext.Encoder) error {
+	begin, end := jsontext.BeginArray, jsontext.EndArray
+	switch n.kind {
+	case nullNode:
+		return out.WriteToken(jsontext.Null)
+	case textNode:
+		return out.WriteToken(jsontext.String(n.text))
+	case literalNode:
+		return out.WriteValue(jsontext.Value(n.text))
+	case mapNode:
+		begin, end = jsontext.BeginObject, jsontext.EndObject
+	case listNode:
+	}
+	if err := out.WriteToken(begin); err != nil {
+		return err
+	}
+	for i, item := range n.items {
+		if n.kind == mapNode {
+			if err := out.WriteToken(jsontext.String(n.keys[i])); err != nil {
+				return err
+			}
+		}
+		if err := item.writeTokens(out); err != nil {
+			return err
+		}
+	}
+	return out.WriteToken(end)
+}

@@ -2,10 +2,12 @@ package schema
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 	"unicode/utf8"
 
@@ -19,6 +21,7 @@ import (
 const (
 	MaxFileBytes = 64 << 20
 	MaxDepth     = 200
+	MaxFields    = 20_000
 )
 
 // Load reads a schema file in the format that DetectFormat finds. Every error is an *Error.
@@ -44,7 +47,7 @@ func Parse(path string, content []byte, format Format) (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, err := decode(content, format)
+	s, err := decode(path, content, format)
 	if err == nil {
 		err = s.Validate()
 	}
@@ -54,22 +57,63 @@ func Parse(path string, content []byte, format Format) (*Schema, error) {
 	return s, nil
 }
 
-func decode(content []byte, format Format) (*Schema, error) {
-	text := decodeText(content)
-	parse := parseJSON
+func decode(path string, content []byte, format Format) (*Schema, error) {
 	switch format {
+	case FormatArrow:
+		return decodeArrow(content, stem(path))
 	case FormatTXT:
-		return decodeTXT(string(text))
-	case FormatYAML:
-		parse = parseYAML
-	case FormatXML:
-		parse = parseXML
+		return decodeTXT(string(decodeText(content)))
+	case FormatJSON, FormatYAML, FormatXML:
+		root, err := parseTree(decodeText(content), format)
+		if err != nil {
+			return nil, err
+		}
+		return decodeDialect(path, root, dialectOf(root))
+	default:
+		syntax, _ := FormatOfPath(path)
+		root, err := parseTree(decodeText(content), syntax)
+		if err != nil {
+			return nil, err
+		}
+		return decodeDialect(path, root, format)
+	}
+}
+
+// parseTree parses YAML or XML if syntax says so, and otherwise JSON.
+func parseTree(text []byte, syntax Format) (*node, error) {
+	parse, name := parseJSON, "JSON"
+	if syntax == FormatYAML {
+		parse, name = parseYAML, "YAML"
+	} else if syntax == FormatXML {
+		parse, name = parseXML, "XML"
 	}
 	root, err := parse(text)
 	if err != nil {
-		return nil, errorf("invalid %s schema: %w", strings.ToUpper(string(format)), err)
+		return nil, errorf("invalid %s schema: %w", name, err)
 	}
-	return decodeNative(root)
+	return root, nil
+}
+
+func decodeDialect(path string, root *node, dialect Format) (*Schema, error) {
+	switch dialect {
+	case FormatJSONSchema:
+		return decodeJSONSchema(root, stem(path))
+	case FormatFrictionless:
+		return decodeFrictionless(root, path)
+	case FormatScope:
+		return decodeScope(root)
+	case FormatUndatum:
+		return decodeUndatum(root, stem(path))
+	default:
+		return decodeNative(root)
+	}
+}
+
+// stem names the table of a file: users.csv.gz and users.schema.json both give users.
+func stem(path string) string {
+	name := filepath.Base(path)
+	name = strings.TrimSuffix(strings.TrimSuffix(name, ".gz"), ".zst")
+	return cmp.Or(strings.TrimSuffix(strings.TrimSuffix(name, filepath.Ext(name)), ".schema"), name)
 }
 
 func readFile(path string) ([]byte, error) {

@@ -99,3 +99,23 @@ func nearestKey(key string, known []string) string {
 func sameLetters(a, b string) bool {
 	return slices.Equal(slices.Sorted(slices.Values([]byte(a))), slices.Sorted(slices.Values([]byte(b))))
 }
+
+func encodeNative(s *Schema) *node {
+	entities := newList()
+	for _, entity := range s.Entities {
+		n := newMap().setText("name", entity.Name).setText("source", entity.Source).
+			setText("namespace", entity.Namespace).setText("description", entity.Description)
+		if entity.NoHeader {
+			n.set("header", newBool(false))
+		}
+		fields := newList()
+		for _, field := range entity.Fields {
+			fields.add(newMap().setText("name", field.Name).setText("type", field.writtenType()).
+				set("nullable", newBool(field.Nullable)).setTrue("primary_key", field.PrimaryKey).
+				setTrue("unique", field.Unique).setText("format", field.Format).
+				setTexts("null_values", field.NullValues).setText("description", field.Description))
+		}
+		entities.add(n.set("fields", fields))
+	}
+	return newMap().setText("name", s.Name).setText("version", s.Version).set("entities", entities)
+}

@@ -50,6 +50,14 @@ func (n *node) get(key string) *node {
 	return nil
 }
 
+// list returns a list's elements, and nothing for any other node.
+func (n *node) list() []*node {
+	if !n.is(listNode) {
+		return nil
+	}
+	return n.items
+}
+
 func (n *node) set(key string, value *node) *node {
 	n.keys, n.items = append(n.keys, key), append(n.items, value)
 	return n

@@ -35,7 +35,11 @@ type Entity struct {
 	Description string
 	// NoHeader says that the table has no header row, so fields match by position.
 	NoHeader bool
-	Fields   []Field
+	// NullsUnstated is set by a format that cannot say whether a field is nullable.
+	NullsUnstated bool
+	// Path is the table's file, relative to the folder of a data package, if known.
+	Path   string
+	Fields []Field
 	// Notes say what in the schema file was not understood, a sentence each.
 	Notes []string
 }

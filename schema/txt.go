@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"bytes"
 	"fmt"
 	"regexp"
 	"slices"
@@ -61,7 +62,7 @@ func txtField(name, text string) (field Field, ignored string) {
 	field = Field{Name: name}
 	words := typeWords(text)
 	var rest []string
-	nullable, required := false, false
+	nullFlags, required := 0, false
 	for i := 0; i < len(words); i++ {
 		word := strings.ToLower(strings.Trim(words[i], ",;"))
 		if i+1 < len(words) {
@@ -80,17 +81,18 @@ func txtField(name, text string) (field Field, ignored string) {
 			if i+1 < len(words) && isParameters(words[i+1]) {
 				rest = append(rest, words[i]) // Nullable(Int32)
 			}
-			nullable = true
+			nullFlags++
 		case "not null", "not_null", "notnull", "required":
 			required = true
 		default:
 			rest = append(rest, strings.Trim(words[i], ",;"))
 		}
 	}
-	field.Nullable = !required && (nullable || !field.PrimaryKey)
 	if len(rest) == 0 && len(words) > 0 && strings.EqualFold(words[0], Null.String()) {
 		rest = words[:1]
+		nullFlags--
 	}
+	field.Nullable = !required && (nullFlags > 0 || !field.PrimaryKey)
 	// The type is the longest run of leading words that names one.
 	for end := range slices.Backward(rest[:min(len(rest), maxTypeWords)]) {
 		if field.setType(joinWords(rest[:end+1])); field.Type != Unknown && !isArrayNotation(rest[end+1:]) {
@@ -114,4 +116,36 @@ func joinWords(words []string) string {
 		text.WriteString(word)
 	}
 	return text.String()
+}
+
+func writeTXT(out *bytes.Buffer, s *Schema) {
+	for i, entity := range s.Entities {
+		if i > 0 {
+			out.WriteByte('\n')
+		}
+		fmt.Fprintf(out, "entity %s\n", txtName(entity.Name))
+		for _, field := range entity.Fields {
+			fmt.Fprintf(out, "  %s: %s", txtName(field.Name), field.plainType())
+			switch {
+			case field.PrimaryKey && field.Nullable:
+				out.WriteString(" pk null")
+			case field.PrimaryKey:
+				out.WriteString(" pk")
+			case !field.Nullable:
+				out.WriteString(" not null")
+			}
+			if field.Unique {
+				out.WriteString(" unique")
+			}
+			out.WriteByte('\n')
+		}
+	}
+}
+
+func txtName(name string) string {
+	quoted := strconv.Quote(name)
+	if strings.ContainsAny(name, ":#") || name != strings.TrimSpace(name) || quoted != `"`+name+`"` {
+		return quoted
+	}
+	return name
 }

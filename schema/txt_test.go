@@ -37,3 +37,30 @@ func TestTXTFieldLines(t *testing.T) {
 		}
 	}
 }
+
+// FuzzTXT checks that any text is refused or else survives being written and read again.
+func FuzzTXT(f *testing.F) {
+	f.Add(treeSchemas["txt"])
+	f.Add("entity \"a:b\":\n\"#\": enum('x', ')') primary key null, unique <\nb: int [] (\n")
+	f.Add("ENTITY entity\nentity x: Nullable(array<int>) not\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		first, err := schema.Parse("s.txt", []byte(text), schema.FormatTXT)
+		if err != nil {
+			if strings.Contains(err.Error(), "\n") {
+				t.Fatalf("an error of several lines: %q", err)
+			}
+			return
+		}
+		written, err := first.Marshal(schema.FormatTXT)
+		if err != nil {
+			t.Fatal(err)
+		}
+		second, err := schema.Parse("s.txt", written, schema.FormatTXT)
+		if err != nil {
+			t.Fatalf("%v in\n%s", err, written)
+		}
+		if again, _ := second.Marshal(schema.FormatTXT); string(again) != string(written) {
+			t.Fatalf("wrote\n%s\nand then\n%s", written, again)
+		}
+	})
+}

@@ -3,10 +3,12 @@ package schema
 import (
 	"strconv"
 	"strings"
+
+	"github.com/schemascope/schemascope/kernels/classify"
 )
 
-// Validate checks that there is an entity, that each has a field, and that names
-// are neither blank nor repeated. Its error is an *Error.
+// Validate checks that there is an entity, that each has a field, that names are
+// neither blank nor repeated, and that formats exist. Its error is an *Error.
 func (s *Schema) Validate() error {
 	if len(s.Entities) == 0 {
 		return errorf("schema defines no entities")
@@ -31,6 +33,9 @@ func (e Entity) validate() error {
 	if len(e.Fields) == 0 {
 		return errorf("entity %s defines no fields", quote(e.Name))
 	}
+	if len(e.Fields) > MaxFields {
+		return errorf("entity %s has more than the limit of %d columns", quote(e.Name), MaxFields)
+	}
 	seen := make(map[string]bool, len(e.Fields))
 	for i, field := range e.Fields {
 		if strings.TrimSpace(field.Name) == "" {
@@ -40,6 +45,10 @@ func (e Entity) validate() error {
 			return errorf("entity %s: duplicate field name: %s", quote(e.Name), quote(field.Name))
 		}
 		seen[field.Name] = true
+		if _, known := classify.ParseFormat(field.Format); field.Format != "" && !known {
+			return errorf("entity %s: field %s: unknown format %s: use iso, or a spelling such as DD.MM.YYYY or 1.234,5",
+				quote(e.Name), quote(field.Name), quote(field.Format))
+		}
 	}
 	return nil
 }

@@ -94,3 +94,47 @@ func xmlElement(in *xml.Decoder, start xml.StartElement, depth int) (*node, erro
 		}
 	}
 }
+
+func writeXML(out *bytes.Buffer, name string, n *node, depth int) error {
+	indent := strings.Repeat("  ", depth)
+	out.WriteString(indent + "<" + name)
+	if n.isScalar() {
+		out.WriteString(">")
+		err := escapeXML(out, n.text)
+		out.WriteString("</" + name + ">\n")
+		return err
+	}
+	for i, item := range n.items {
+		if item.isScalar() {
+			out.WriteString(" " + n.keys[i] + `="`)
+			if err := escapeXML(out, item.text); err != nil {
+				return err
+			}
+			out.WriteString(`"`)
+		}
+	}
+	// No element has more than one list.
+	for child, key := range xmlLists {
+		if list := n.get(key); list != nil {
+			out.WriteString(">\n")
+			for _, item := range list.items {
+				if err := writeXML(out, child, item, depth+1); err != nil {
+					return err
+				}
+			}
+			out.WriteString(indent + "</" + name + ">\n")
+			return nil
+		}
+	}
+	out.WriteString("/>\n")
+	return nil
+}
+
+func escapeXML(out *bytes.Buffer, text string) error {
+	if strings.ContainsFunc(text, func(r rune) bool {
+		return r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == 0xfffe || r == 0xffff
+	}) {
+		return fmt.Errorf("%s holds a character that XML does not allow", quote(text))
+	}
+	return xml.EscapeText(out, []byte(text))
+}

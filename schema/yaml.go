@@ -3,6 +3,8 @@ package schema
 import (
 	"errors"
 	"fmt"
+	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -80,4 +82,41 @@ func yamlMapping(in *yaml.Node, items []*node) *node {
 		}
 	}
 	return &node{kind: mapNode, line: in.Line, keys: append(merged.keys, own.keys...), items: append(merged.items, own.items...)}
+}
+
+func writeYAML(out io.Writer, root *node) error {
+	encoder := yaml.NewEncoder(out)
+	encoder.SetIndent(2)
+	return errors.Join(encoder.Encode(root.toYAML("")), encoder.Close())
+}
+
+// Text is left bare only where no version of YAML reads it as anything else.
+var (
+	bareYAML     = regexp.MustCompile(`^[\pL_][\pL\d_ ./-]*$`)
+	reservedYAML = regexp.MustCompile(`^(?i:y|n|yes|no|on|off)$`)
+)
+
+// toYAML converts the value of a key, or an item of that key's list. A field takes one line.
+func (n *node) toYAML(key string) *yaml.Node {
+	out := &yaml.Node{Kind: yaml.ScalarNode, Value: n.text}
+	switch n.kind {
+	case textNode:
+		if out.Tag = "!!str"; !bareYAML.MatchString(n.text) || reservedYAML.MatchString(n.text) {
+			out.Style = yaml.DoubleQuotedStyle
+		}
+	case listNode:
+		out.Kind = yaml.SequenceNode
+		for _, item := range n.items {
+			out.Content = append(out.Content, item.toYAML(key))
+		}
+	case mapNode:
+		if out.Kind = yaml.MappingNode; key == "fields" {
+			out.Style = yaml.FlowStyle
+		}
+		for i, item := range n.items {
+			out.Content = append(out.Content, newText(n.keys[i]).toYAML(""), item.toYAML(n.keys[i]))
+		}
+	case nullNode, literalNode:
+	}
+	return out
 }

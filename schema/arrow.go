@@ -1,0 +1,123 @@
+package schema
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+
+	"github.com/apache/arrow-go/v18/arrow"
+
+	"github.com/schemascope/schemascope/kernels/classify"
+)
+
+// The metadata keys that carry what Arrow's types do not. A schema's format is that
+// of every number, date and time field without its own.
+const (
+	arrowNameKey       = "name"
+	arrowFormatKey     = "schemascope.format"
+	arrowNullValuesKey = "schemascope.null_values"
+	arrowShapeKey      = "schemascope.shape"
+)
+
+// FromArrow returns the entity that an Arrow schema describes. It is called name
+// unless the schema's metadata has a "name".
+func FromArrow(name string, s *arrow.Schema) (Entity, error) {
+	entity := Entity{Name: cmp.Or(metadataValue(s.Metadata(), arrowNameKey), name)}
+	tableFormat := metadataValue(s.Metadata(), arrowFormatKey)
+	for _, in := range s.Fields() {
+		field := Field{Name: in.Name, Nullable: in.Nullable}
+		field.setType(cmp.Or(metadataValue(in.Metadata, arrowShapeKey), typeNameOfArrow(in.Type)))
+		if format, ok := in.Metadata.GetValue(arrowFormatKey); ok {
+			field.Format = format
+		} else if field.Type.isSpelt() {
+			field.Format = tableFormat
+		}
+		if list, ok := in.Metadata.GetValue(arrowNullValuesKey); ok {
+			if err := json.Unmarshal([]byte(list), &field.NullValues); err != nil {
+				return Entity{}, errorf("field %s: %s is no JSON list of text", quote(in.Name), arrowNullValuesKey)
+			}
+		}
+		entity.Fields = append(entity.Fields, field)
+	}
+	return entity, nil
+}
+
+func metadataValue(metadata arrow.Metadata, key string) string {
+	value, _ := metadata.GetValue(key)
+	return value
+}
+
+// isSpelt reports whether the type has more than one spelling.
+func (t Type) isSpelt() bool { return t.IsNumeric() || t.IsTemporal() }
+
+func typeNameOfArrow(t arrow.DataType) string {
+	switch t := t.(type) {
+	case *arrow.DictionaryType:
+		return typeNameOfArrow(t.ValueType)
+	case *arrow.RunEndEncodedType:
+		return typeNameOfArrow(t.Encoded())
+	case arrow.ExtensionType:
+		return typeNameOfArrow(t.StorageType())
+	case *arrow.StructType, *arrow.MapType:
+		return string(Object)
+	case arrow.ListLikeType:
+		return string(Array)
+	}
+	return cmp.Or(NormalizeType(t.Name()), String).String()
+}
+
+// Arrow returns the entity as an Arrow schema, with its name, formats and null
+// values as metadata. An object or an array is a string that holds its JSON.
+func (e Entity) Arrow() *arrow.Schema {
+	fields := make([]arrow.Field, len(e.Fields))
+	for i, field := range e.Fields {
+		metadata := map[string]string{}
+		if field.Type.isSpelt() && field.Format != classify.ISO {
+			metadata[arrowFormatKey] = field.Format
+		}
+		if len(field.NullValues) > 0 {
+			// Text always marshals.
+			list, _ := json.Marshal(field.NullValues)
+			metadata[arrowNullValuesKey] = string(list)
+		}
+		if shape := field.Shape(); shape != Scalar {
+			metadata[arrowShapeKey] = string(shape)
+		}
+		fields[i] = arrow.Field{Name: field.Name, Type: field.Type.Arrow(), Nullable: field.Nullable, Metadata: arrow.MetadataFrom(metadata)}
+	}
+	metadata := arrow.NewMetadata([]string{arrowNameKey, arrowFormatKey}, []string{e.Name, classify.ISO})
+	return arrow.NewSchema(fields, &metadata)
+}
+
+// Arrow returns the Arrow type that a loader would give the type.
+func (t Type) Arrow() arrow.DataType {
+	switch t {
+	case Boolean:
+		return arrow.FixedWidthTypes.Boolean
+	case Integer:
+		return arrow.PrimitiveTypes.Int64
+	case Float:
+		return arrow.PrimitiveTypes.Float64
+	case Decimal:
+		return &arrow.Decimal128Type{Precision: 38, Scale: 18}
+	case Date:
+		return arrow.FixedWidthTypes.Date32
+	case Datetime:
+		return &arrow.TimestampType{Unit: arrow.Microsecond}
+	case Time:
+		return arrow.FixedWidthTypes.Time64us
+	case String, JSON:
+		return arrow.BinaryTypes.String
+	default:
+		return arrow.Null
+	}
+}
+
+func decodeArrow(content []byte, name string) (*Schema, error) {
+	s, err := UnmarshalArrow(content)
+	if err != nil {
+		return nil, fmt.Errorf("invalid Arrow schema: %w", err)
+	}
+	entity, err := FromArrow(name, s)
+	return &Schema{Entities: []Entity{entity}}, err
+}
