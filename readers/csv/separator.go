@@ -109,7 +109,9 @@ func likeness(names []string, row record) float64 {
 }
 
 // credible reports whether there is reason to leave the usual separator.
-func (m merit) credible() bool { return m.width > 1 && (m.known > 0 || m.regular >= 0.3 || m.width > readers.MaxColumns) }
+func (m merit) credible() bool {
+	return m.width > 1 && (m.known > 0 || m.regular >= 0.3 || m.width > readers.MaxColumns)
+}
 
 func (m merit) compare(other merit) int {
 	// A few ragged rows say less than a header that is much wider.

@@ -174,7 +174,9 @@ func preamble(above []Row, row Row, body []Row) bool {
 		return typed && !first.names() && every(above, func(r Row) bool { return width(r) <= 2 })
 	default:
 		// Group names over the column names, or "key,value" notes with no gap below.
-		grouped := every(above, func(r Row) bool { return width(r) == 1 || r.gappy() || r.span() < len(r.Cells) && width(r)*3 <= row.filled()*2 })
+		grouped := every(above, func(r Row) bool {
+			return width(r) == 1 || r.gappy() || r.span() < len(r.Cells) && width(r)*3 <= row.filled()*2
+		})
 		return typed && narrower && (grouped || !first.names() || width(first) == 1 && first.wordy())
 	}
 }

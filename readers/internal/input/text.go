@@ -10,13 +10,12 @@ import (
 	"os"
 	"sync/atomic"
 
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/schemascope/schemascope/readers"
+	"github.com/schemascope/schemascope/readers/internal/content"
 )
 
 // Text is an open text file. A plain file is read at many offsets at once, and
@@ -72,22 +71,12 @@ func (t *Text) open(file readers.File, encoding string) error {
 }
 
 func (t *Text) decompress(compression string) error {
-	var reader io.ReadCloser
-	switch compression {
-	case ".gz":
-		unzipped, err := gzip.NewReader(t.raw)
-		if err != nil {
-			return err
-		}
-		reader = unzipped
-	case ".zst":
-		decoder, err := zstd.NewReader(t.raw)
-		if err != nil {
-			return err
-		}
-		reader = decoder.IOReadCloser()
-	default:
+	if compression == "" {
 		return nil
+	}
+	reader, err := content.Decompress(t.raw, compression)
+	if err != nil {
+		return err
 	}
 	t.file, t.stream, t.closers = nil, reader, append(t.closers, reader)
 	return nil
