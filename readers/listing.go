@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/schemascope/schemascope/schema"
 )
 
 // Expand returns the data files that path stands for, in order: those under a
@@ -51,7 +53,9 @@ func (l *listing) add(path string) {
 }
 
 // describesData reports whether a file that is named like data is a schema.
-func describesData(path string) bool { return filepath.Base(path) == "datapackage.json" }
+func describesData(path string) bool {
+	return strings.EqualFold(filepath.Ext(path), ".json") && schema.IsFile(path)
+}
 
 // hidden reports whether a name is one that tools keep beside their data:
 // _SUCCESS, .part.crc, a lock file of Excel's, Windows' thumbnails.
