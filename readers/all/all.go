@@ -2,3 +2,9 @@
 //
 //	import _ "github.com/schemascope/schemascope/readers/all"
 package all
+
+import (
+	_ "github.com/schemascope/schemascope/readers/mysql"
+	_ "github.com/schemascope/schemascope/readers/postgres"
+	_ "github.com/schemascope/schemascope/readers/sqlite"
+)

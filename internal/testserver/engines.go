@@ -1,0 +1,74 @@
+package testserver
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"syscall"
+	"testing"
+
+	_ "github.com/ClickHouse/clickhouse-go/v2" // Server.DB needs each engine's driver.
+	"github.com/go-sql-driver/mysql"
+	_ "github.com/jackc/pgx/v5/stdlib"
+)
+
+// Postgres starts PostgreSQL. Its administrator needs no password, and other users
+// do. Settings are of the form name=value.
+func Postgres(t testing.TB, settings ...string) *Server {
+	t.Helper()
+	initdb, err := filepath.EvalSymlinks(find(t, "initdb", "/usr/lib/postgresql/*/bin"))
+	must(t, err)
+	h, port := newHome(t), freePort(t)
+	h.run(initdb, "-D", "data", "-U", "admin", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
+	args := []string{"-D", "data", "-h", "127.0.0.1", "-p", strconv.Itoa(port), "-k", h.dir, "-F"}
+	rules := h.write("rules", "host all admin 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n")
+	for _, setting := range append([]string{"hba_file=" + rules}, settings...) {
+		args = append(args, "-c", setting)
+	}
+	started := h.start(syscall.SIGQUIT, filepath.Join(filepath.Dir(initdb), "postgres"), args...)
+	url := fmt.Sprintf("postgresql://admin@127.0.0.1:%d/postgres", port)
+	db := openDB(t, "pgx", url)
+	started.await(t, db, "SELECT 1")
+	return &Server{port, url, db}
+}
+
+// MariaDB starts MariaDB, with a database named shop. Options go to the server.
+func MariaDB(t testing.TB, options ...string) *Server {
+	t.Helper()
+	install, program := find(t, "mariadb-install-db"), find(t, "mariadbd", "/usr/sbin")
+	h, port := newHome(t), freePort(t)
+	shared := []string{"--no-defaults", "--datadir=" + h.path("data"), "--innodb-flush-log-at-trx-commit=0"}
+	h.run(install, append(shared, "--auth-root-authentication-method=normal", "--skip-test-db")...)
+	setup := h.write("setup.sql", "CREATE DATABASE shop CHARACTER SET utf8mb4;\n")
+	shared = append(shared, "--bind-address=127.0.0.1", "--port="+strconv.Itoa(port), "--socket="+h.path("socket"), "--init-file="+setup)
+	started := h.start(os.Kill, program, append(shared, options...)...)
+	must(t, mysql.SetLogger(&mysql.NopLogger{}))
+	db := openDB(t, "mysql", fmt.Sprintf("root@tcp(127.0.0.1:%d)/shop?sql_mode='ALLOW_INVALID_DATES'", port))
+	started.await(t, db, "SELECT 1")
+	return &Server{port, fmt.Sprintf("mysql+pymysql://root@127.0.0.1:%d/shop", port), db}
+}
+
+// ClickHouse starts ClickHouse, with the databases default and private. The user
+// guest, whose password is guest-secret, may use only the first.
+func ClickHouse(t testing.TB) *Server {
+	t.Helper()
+	program := find(t, "clickhouse-server", "/usr/sbin")
+	h, port := newHome(t), freePort(t)
+	const account = "<networks><ip>127.0.0.1</ip></networks><profile>default</profile><quota>default</quota>"
+	users := h.write("users.xml", `<yandex><profiles><default/></profiles><quotas><default/></quotas><users>
+		<default><password/>`+account+`</default>
+		<guest><password>guest-secret</password>`+account+`<allow_databases><database>default</database></allow_databases></guest>
+		</users></yandex>`)
+	config := h.write("config.xml", fmt.Sprintf(`<yandex>
+		<logger><level>warning</level><console>1</console></logger>
+		<listen_host>127.0.0.1</listen_host><tcp_port>%d</tcp_port><path>%s/</path>
+		<users_config>%s</users_config><mark_cache_size>5368709120</mark_cache_size>
+		</yandex>`, port, h.dir, users))
+	started := h.start(os.Kill, program, "--config-file="+config)
+	db := openDB(t, "clickhouse", fmt.Sprintf("clickhouse://default@127.0.0.1:%d/default", port))
+	started.await(t, db, "SELECT 1")
+	server := &Server{port, fmt.Sprintf("clickhouse+native://default@127.0.0.1:%d/default", port), db}
+	server.Exec(t, "CREATE DATABASE private")
+	return server
+}

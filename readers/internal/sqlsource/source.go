@@ -1,0 +1,237 @@
+package sqlsource
+
+import (
+	"cmp"
+	"context"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/schemascope/schemascope/readers"
+)
+
+// Register makes an engine known under some URL dialects. Call it from an init
+// function. Open need not connect, and its errors are redacted for it.
+func Register(open func(*URL) (*Database, error), dialects ...string) {
+	readers.RegisterEngine(readers.Engine{
+		Dialects: dialects,
+		Open: func(ctx context.Context, text string, options readers.Options) (readers.Source, error) {
+			url, err := ParseURL(text)
+			if err != nil {
+				return nil, err
+			}
+			database, err := open(url)
+			if err != nil {
+				return nil, url.secrets.redact(err)
+			}
+			return openSource(ctx, database, "the "+url.Dialect+" database", url.secrets, options)
+		},
+	})
+}
+
+// RegisterFiles makes known an engine whose databases are files: by extension, and
+// by URLs such as dialect:///relative.db and dialect:////absolute.db.
+func RegisterFiles(open func(path string) (*Database, error), name string, extensions, dialects []string) {
+	openPath := func(ctx context.Context, path string, options readers.Options) (readers.Source, error) {
+		database, err := open(path)
+		if err != nil {
+			return nil, err
+		}
+		return openSource(ctx, database, name+" database "+path, nil, options)
+	}
+	readers.RegisterFormat(readers.Format{
+		Name: name, Extensions: extensions,
+		Open: func(ctx context.Context, file readers.File, options readers.Options) (readers.Source, error) {
+			return openPath(ctx, file.Path, options)
+		},
+	})
+	readers.RegisterEngine(readers.Engine{
+		Dialects: dialects,
+		Open: func(ctx context.Context, text string, options readers.Options) (readers.Source, error) {
+			path, err := filePath(text)
+			if err != nil {
+				return nil, err
+			}
+			return openPath(ctx, path, options)
+		},
+	})
+}
+
+func filePath(text string) (string, error) {
+	url, err := ParseURL(text)
+	if err != nil {
+		return "", err
+	}
+	if url.Host != "" || url.User != "" || url.Password != "" || url.Path == "" {
+		return "", fmt.Errorf("a %[1]s URL is %[1]s:///relative/path or %[1]s:////absolute/path", url.Dialect)
+	}
+	if url.TakeBool(false, "uri") {
+		url.Path = strings.TrimPrefix(url.Path, "file:")
+	}
+	// Files are always opened read-only, and the rest concern Python's drivers.
+	for _, name := range []string{"mode", "access_mode", "read_only", "immutable", "cache", "timeout", "check_same_thread"} {
+		url.Take(name)
+	}
+	return url.Path, url.Done()
+}
+
+type source struct {
+	*Database
+	pool     *pool
+	secrets  secrets
+	pushdown bool
+	// own is the namespace of a table that names none.
+	own        string
+	namespaces []string
+
+	mutex    sync.Mutex
+	listings map[string]*listing
+}
+
+// listing is the tables of a namespace, by name.
+type listing struct {
+	names  []string
+	tables []listed
+}
+
+type listed struct {
+	namespace, name string
+	estimate        int64
+}
+
+func openSource(ctx context.Context, database *Database, label string, secrets secrets, options readers.Options) (readers.Source, error) {
+	s := &source{Database: database, pool: newPool(database), secrets: secrets, listings: map[string]*listing{}}
+	if err := s.start(ctx, cmp.Or(options.Namespace, database.Namespace)); err != nil {
+		_ = s.pool.close()
+		return nil, s.explain(ctx, "cannot open "+label, err)
+	}
+	s.pushdown = !s.Pushdown.Never && (options.Pushdown == readers.PushdownOn || options.Pushdown == readers.PushdownAuto && s.Pushdown.Auto)
+	return s, nil
+}
+
+// start connects, so that a database which cannot be read never looks empty.
+func (s *source) start(ctx context.Context, namespace string) error {
+	conn, err := s.pool.take(ctx)
+	if err != nil {
+		return err
+	}
+	s.pool.give(conn, nil)
+	if s.Namespaces == "" {
+		_, err := s.list(ctx, "")
+		return err
+	}
+	err = s.pool.query(ctx, Query{SQL: s.Namespaces}, func(values []driver.Value) error {
+		s.namespaces = append(s.namespaces, textsOf(values)[0])
+		return nil
+	})
+	if err != nil || namespace == "" {
+		return err
+	}
+	slices.Sort(s.namespaces)
+	found := readers.Match(s.namespaces, namespace)
+	if found < 0 {
+		return fmt.Errorf("it has no schema '%s' that this user can see", namespace)
+	}
+	s.own = s.namespaces[found]
+	return nil
+}
+
+func (s *source) list(ctx context.Context, namespace string) (*listing, error) {
+	if namespace == "" && s.Namespaces != "" && !s.ImplicitNamespace {
+		return nil, errors.New("no schema is chosen: name one in the URL or with --db-schema")
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if known := s.listings[namespace]; known != nil {
+		return known, nil
+	}
+	found := &listing{}
+	err := s.pool.query(ctx, s.Dialect.Tables(namespace), func(values []driver.Value) error {
+		row := textsOf(values)
+		estimate, _ := strconv.ParseFloat(row[2], 64)
+		found.tables = append(found.tables, listed{row[0], row[1], max(0, int64(estimate))})
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	slices.SortFunc(found.tables, func(a, b listed) int { return strings.Compare(a.name, b.name) })
+	for _, table := range found.tables {
+		found.names = append(found.names, table.name)
+	}
+	s.listings[namespace] = found
+	return found, nil
+}
+
+func (s *source) Tables(ctx context.Context) ([]readers.TableName, error) {
+	found, err := s.list(ctx, s.own)
+	if err != nil {
+		return nil, s.explain(ctx, "cannot list the tables", err)
+	}
+	names := make([]readers.TableName, len(found.names))
+	for i, name := range found.names {
+		names[i].Name = name
+	}
+	return names, nil
+}
+
+func (s *source) Table(ctx context.Context, name readers.TableName) (readers.Table, error) {
+	found, err := s.find(ctx, name)
+	if errors.Is(err, readers.ErrNoTable) {
+		return nil, err
+	}
+	if err != nil {
+		return nil, s.explain(ctx, cannotRead(name.Name), err)
+	}
+	return found, nil
+}
+
+func (s *source) find(ctx context.Context, name readers.TableName) (*table, error) {
+	namespace := s.own
+	if name.Namespace != "" && s.Namespaces != "" {
+		namespace = name.Namespace
+		if i := readers.Match(s.namespaces, namespace); i >= 0 {
+			namespace = s.namespaces[i]
+		}
+	}
+	found, err := s.list(ctx, namespace)
+	if err != nil {
+		return nil, err
+	}
+	if i := readers.Match(found.names, name.Name); i >= 0 {
+		return s.describe(ctx, found.tables[i], name.Namespace)
+	}
+	return nil, cmp.Or(s.confirmAbsent(ctx, "1", s.qualify(namespace, name.Name)), readers.ErrNoTable)
+}
+
+// confirmAbsent fails if what the catalog lacks is only hidden from this user.
+func (s *source) confirmAbsent(ctx context.Context, column, table string) error {
+	if !s.HidesDenied {
+		return nil
+	}
+	err := s.pool.query(ctx, Query{SQL: "SELECT " + column + " FROM " + table + " WHERE 1 = 0"}, func([]driver.Value) error { return nil })
+	if err != nil && s.cause(err) != Missing {
+		return err
+	}
+	return nil
+}
+
+func (s *source) qualify(namespace, name string) string {
+	var parts []string
+	for _, part := range []string{s.Catalog, namespace, name} {
+		if part != "" {
+			parts = append(parts, s.Quote(part))
+		}
+	}
+	return strings.Join(parts, ".")
+}
+
+func (s *source) Close() error {
+	return s.explain(context.Background(), "cannot close the database", s.pool.close())
+}
+
+func cannotRead(table string) string { return fmt.Sprintf("cannot read table '%s'", table) }

@@ -1,0 +1,179 @@
+package postgres
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+
+	"github.com/schemascope/schemascope/readers/internal/sqlsource"
+)
+
+// sharedDialect is what PostgreSQL and CockroachDB have in common. Every setting is
+// local to a transaction, so that none leaks to other clients of a pooler.
+func sharedDialect() sqlsource.Dialect {
+	return sqlsource.Dialect{
+		Quote: sqlsource.QuoteWith(`"`, `"`),
+		Begin: []string{
+			"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
+			"SET LOCAL DateStyle = 'ISO'",
+			"SET LOCAL extra_float_digits = 3",
+			"SET LOCAL bytea_output = 'hex'",
+		},
+		Namespaces:        "SELECT nspname FROM pg_catalog.pg_namespace",
+		ImplicitNamespace: true,
+		Tables: func(namespace string) sqlsource.Query {
+			return sqlsource.Query{SQL: tablesQuery, Args: []string{namespace}}
+		},
+		Columns: func(namespace, table string) sqlsource.Query {
+			return sqlsource.Query{SQL: columnsQuery, Args: []string{namespace, table}}
+		},
+		Cause: causeOf,
+	}
+}
+
+const tablesQuery = `
+	SELECT n.nspname, c.relname, c.reltuples
+	FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
+	WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND CASE WHEN $1::text <> '' THEN n.nspname = $1::text
+		ELSE n.nspname NOT IN ('pg_catalog', 'pg_extension') AND pg_catalog.pg_table_is_visible(c.oid) END`
+
+// columnsQuery names a domain by its base type, and other user types by their kind.
+const columnsQuery = `
+	WITH RECURSIVE typed(relation, number, name, required, type) AS (
+		SELECT c.oid, a.attnum, a.attname, a.attnotnull, a.atttypid
+		FROM pg_catalog.pg_attribute a
+		JOIN pg_catalog.pg_class c ON c.oid = a.attrelid
+		JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
+		WHERE n.nspname = $1 AND c.relname = $2 AND a.attnum > 0 AND NOT a.attisdropped
+	UNION ALL
+		SELECT relation, number, name, required, t.typbasetype
+		FROM typed JOIN pg_catalog.pg_type t ON t.oid = type WHERE t.typtype = 'd'
+	)
+	SELECT name,
+		CASE WHEN t.typtype = 'e' THEN 'enum' WHEN t.typtype = 'c' THEN 'record'
+			WHEN t.typcategory = 'A' AND t.typname <> '_numeric' THEN 'array' ELSE t.typname::text END,
+		NOT required,
+		EXISTS (SELECT 1 FROM pg_catalog.pg_constraint k WHERE k.conrelid = relation AND k.contype = 'p' AND number = ANY (k.conkey)),
+		EXISTS (SELECT 1 FROM pg_catalog.pg_index i WHERE i.indrelid = relation AND i.indisunique AND i.indisvalid
+			AND i.indnatts = 1 AND i.indkey[0] = number AND i.indpred IS NULL)
+	FROM typed JOIN pg_catalog.pg_type t ON t.oid = type WHERE t.typtype <> 'd' ORDER BY number`
+
+func postgresDialect(version int, encoding string) sqlsource.Dialect {
+	dialect := sharedDialect()
+	dialect.Type = func(name string) sqlsource.Type { return typeOf(name, ` COLLATE "C"`, "scale({}) > 0") }
+	// Rows are numbered in the order of their blocks.
+	dialect.Begin = append(dialect.Begin, "SET LOCAL synchronize_seqscans = off")
+	if encoding == "SQL_ASCII" { // Such a database holds any bytes, which need not be UTF-8.
+		dialect.Begin = append(dialect.Begin, "SET LOCAL client_encoding = 'SQL_ASCII'")
+	}
+	if version >= 14 { // Before that, each range of blocks would scan the whole table.
+		dialect.Split = splitBlocks
+	}
+	return dialect
+}
+
+func cockroachDialect() sqlsource.Dialect {
+	dialect := sharedDialect()
+	// A cast to text drops a collation, and plain text compares by its bytes.
+	dialect.Type = func(name string) sqlsource.Type { return typeOf(name, "", "strpos({}::text, '.') > 0") }
+	return dialect
+}
+
+func typeOf(name string, bytewise, fraction sqlsource.Template) sqlsource.Type {
+	asText := func(kind sqlsource.Kind) sqlsource.Type {
+		return sqlsource.Type{Kind: kind, Read: "{}::text" + bytewise}
+	}
+	switch name {
+	case "bool":
+		return sqlsource.Type{Kind: sqlsource.Bool}
+	case "int2", "int4", "int8":
+		return sqlsource.Type{Kind: sqlsource.Int}
+	case "oid":
+		return sqlsource.Type{Kind: sqlsource.Int, Read: "{}::int8"}
+	case "float4", "float8":
+		return sqlsource.Type{Kind: sqlsource.Float, Read: "{}::float8"}
+	case "numeric":
+		return sqlsource.Type{Kind: sqlsource.Decimal, Fraction: fraction}
+	case "money":
+		return sqlsource.Type{Kind: sqlsource.Decimal, Read: "{}::numeric"}
+	case "date":
+		return sqlsource.Type{Kind: sqlsource.Date}
+	case "timestamp", "timestamptz":
+		return sqlsource.Type{Kind: sqlsource.Timestamp}
+	case "time":
+		return sqlsource.Type{Kind: sqlsource.Time}
+	case "timetz":
+		return sqlsource.Type{Kind: sqlsource.Time, Read: "({} AT TIME ZONE 'UTC')::time"}
+	case "interval":
+		return sqlsource.Type{Kind: sqlsource.Opaque, Read: "justify_interval({})::text"}
+	case "uuid":
+		return sqlsource.Type{Kind: sqlsource.UUID}
+	case "bytea":
+		return sqlsource.Type{Kind: sqlsource.Opaque}
+	case "text", "varchar", "bpchar", "char", "name", "citext", "enum", "bit":
+		return asText(sqlsource.Text)
+	case "json":
+		return asText(sqlsource.JSON)
+	case "jsonb":
+		return sqlsource.Type{Kind: sqlsource.NormalJSON, Read: "{}::text", Key: "{}"}
+	case "_numeric":
+		return sqlsource.Type{Kind: sqlsource.NormalJSON, Read: "to_jsonb({})::text", Key: "to_jsonb({})"}
+	case "array":
+		return asText(sqlsource.List)
+	case "record":
+		return asText(sqlsource.Object)
+	default:
+		return asText(sqlsource.Opaque)
+	}
+}
+
+// blocksQuery sizes a table and its descendants. A range of blocks on a parent
+// applies to each of them, provided that all are ordinary heaps. Filtering by block
+// needs the right to read the whole table, not just some columns.
+const blocksQuery = `
+	WITH RECURSIVE family(member) AS (
+		SELECT $1::text::regclass::oid
+	UNION
+		SELECT inhrelid FROM pg_catalog.pg_inherits JOIN family ON inhparent = member
+	)
+	SELECT bool_and(c.relkind = 'p' OR coalesce(m.amname = 'heap', false) AND n.nspname <> '_timescaledb_internal')
+			AND has_table_privilege($1::text, 'SELECT'),
+		max(blocks), sum(blocks)
+	FROM family JOIN pg_catalog.pg_class c ON c.oid = member
+	JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
+	LEFT JOIN pg_catalog.pg_am m ON m.oid = c.relam,
+	LATERAL (SELECT pg_relation_size(c.oid) / current_setting('block_size')::int8) size(blocks)`
+
+const (
+	blocksPerPiece = 1024
+	minBlockSpan   = 128
+)
+
+func splitBlocks(ctx context.Context, conn sqlsource.Conn, table sqlsource.Relation) (sqlsource.Split, error) {
+	// The lock that this takes keeps TRUNCATE, which ignores snapshots, waiting.
+	lock := "SELECT FROM " + table.SQL + " LIMIT 0"
+	if err := sqlsource.Exec(ctx, conn, lock); err != nil {
+		return sqlsource.Split{}, err
+	}
+	size, err := sqlsource.QueryRow(ctx, conn, sqlsource.Query{SQL: blocksQuery, Args: []string{table.SQL}})
+	if err != nil || size[0] != "t" {
+		return sqlsource.Split{}, err
+	}
+	largest, _ := strconv.ParseUint(size[1], 10, 32)
+	total, _ := strconv.ParseUint(size[2], 10, 64)
+	if total <= blocksPerPiece {
+		return sqlsource.Split{}, nil
+	}
+	snapshot, err := sqlsource.QueryRow(ctx, conn, sqlsource.Query{SQL: "SELECT pg_export_snapshot()"})
+	if err != nil {
+		return sqlsource.Split{}, err
+	}
+	span := max(minBlockSpan, blocksPerPiece*largest/total)
+	return sqlsource.Split{
+		Filters: sqlsource.Ranges("ctid", 0, int64(largest)-1, span, func(block int64) string { return fmt.Sprintf("'(%d,0)'", block) }),
+		Join: []string{
+			"SET TRANSACTION SNAPSHOT '" + snapshot[0] + "'",
+			"SET LOCAL lock_timeout = '100ms'", lock, "SET LOCAL lock_timeout = DEFAULT",
+		},
+	}, nil
+}
