@@ -114,7 +114,7 @@ func (t Type) Arrow() arrow.DataType {
 }
 
 func decodeArrow(content []byte, name string) (*Schema, error) {
-	s, err := UnmarshalArrow(content)
+	s, err := unmarshalArrow(content)
 	if err != nil {
 		return nil, fmt.Errorf("invalid Arrow schema: %w", err)
 	}

@@ -29,8 +29,21 @@ func MarshalArrow(s *arrow.Schema) ([]byte, error) {
 	return out.Bytes(), err
 }
 
-// UnmarshalArrow reads the schema message that starts content.
-func UnmarshalArrow(content []byte) (s *arrow.Schema, err error) {
+// LoadArrow reads an Arrow schema file as it is, with its exact types and metadata.
+func LoadArrow(path string) (*arrow.Schema, error) {
+	content, err := readFile(path)
+	if err != nil {
+		return nil, err
+	}
+	s, err := unmarshalArrow(content)
+	if err != nil {
+		return nil, errorf("invalid Arrow schema: %w (in %s)", err, path)
+	}
+	return s, nil
+}
+
+// unmarshalArrow reads the schema message that starts content.
+func unmarshalArrow(content []byte) (s *arrow.Schema, err error) {
 	// A flatbuffer is read by its own offsets, so damage shows as an index out of range.
 	defer func() {
 		if recover() != nil {

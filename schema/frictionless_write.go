@@ -65,8 +65,15 @@ func frictionlessField(field Field) *node {
 	case "json", "null", "unknown":
 		name = "any"
 	}
+	marks := numberSpelling.FindStringSubmatch(field.Format)
+	if field.Type == Integer && marks != nil {
+		// Only version 2 of the standard lets an integer be grouped.
+		if name = "number"; marks[1] == "." {
+			marks[2] = ","
+		}
+	}
 	n := newMap().setText("name", field.Name).setText("type", name).setText("description", field.Description)
-	switch marks := numberSpelling.FindStringSubmatch(field.Format); {
+	switch {
 	case field.Type == Date && field.Format == classify.ISO:
 		n.setText("format", "default")
 	case field.Type == Date && field.Format != "" && !strings.Contains(field.Format, "Mon"):
