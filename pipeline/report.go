@@ -40,6 +40,8 @@ type FieldReport struct {
 	DistinctApproximate bool
 	InferredType        schema.Type
 	TypeOK              bool
+	// Details is set for a column that is present, under Options.Details.
+	Details *Details
 }
 
 // Finding is one way in which a table departs from its schema.

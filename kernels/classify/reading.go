@@ -5,6 +5,18 @@ type Convention struct {
 	DayFirst, DecimalComma bool
 }
 
+// Spellings returns those of the contested spellings that the convention takes.
+func (c Convention) Spellings() Mask {
+	dates, numbers := monthFirst, pointMarks
+	if c.DayFirst {
+		dates = dayFirst
+	}
+	if c.DecimalComma {
+		numbers = commaMarks
+	}
+	return dates | numbers
+}
+
 // Reading is how a column is read.
 type Reading struct {
 	Spelling Spelling
