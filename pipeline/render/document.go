@@ -28,17 +28,18 @@ type entityDocument struct {
 }
 
 type fieldDocument struct {
-	Name                string      `json:"name"                           yaml:"name"`
-	DeclaredType        schema.Type `json:"declared_type"                  yaml:"declared_type"`
-	Column              *string     `json:"column"                         yaml:"column"`
-	Present             bool        `json:"present"                        yaml:"present"`
-	RowCount            int64       `json:"row_count"                      yaml:"row_count"`
-	NullCount           int64       `json:"null_count"                     yaml:"null_count"`
-	NullFraction        float       `json:"null_fraction"                  yaml:"null_fraction"`
-	DistinctCount       int64       `json:"distinct_count"                 yaml:"distinct_count"`
-	DistinctApproximate bool        `json:"distinct_approximate,omitempty" yaml:"distinct_approximate,omitempty"`
-	InferredType        schema.Type `json:"inferred_type"                  yaml:"inferred_type"`
-	TypeOK              bool        `json:"type_ok"                        yaml:"type_ok"`
+	Name                string           `json:"name"                           yaml:"name"`
+	DeclaredType        schema.Type      `json:"declared_type"                  yaml:"declared_type"`
+	Column              *string          `json:"column"                         yaml:"column"`
+	Present             bool             `json:"present"                        yaml:"present"`
+	RowCount            int64            `json:"row_count"                      yaml:"row_count"`
+	NullCount           int64            `json:"null_count"                     yaml:"null_count"`
+	NullFraction        float            `json:"null_fraction"                  yaml:"null_fraction"`
+	DistinctCount       int64            `json:"distinct_count"                 yaml:"distinct_count"`
+	DistinctApproximate bool             `json:"distinct_approximate,omitempty" yaml:"distinct_approximate,omitempty"`
+	InferredType        schema.Type      `json:"inferred_type"                  yaml:"inferred_type"`
+	TypeOK              bool             `json:"type_ok"                        yaml:"type_ok"`
+	Details             *detailsDocument `json:"details,omitempty" yaml:"details,omitempty"`
 }
 
 type findingDocument struct {
@@ -62,6 +63,9 @@ func newDocument(report *pipeline.Report) document {
 		}
 		if report.Detailed {
 			result.Findings = new(convert(entity.Findings, newFindingDocument))
+			for i, field := range entity.Fields {
+				result.Fields[i].Details = newDetailsDocument(field.Details)
+			}
 		}
 		return result
 	})}

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"fmt"
 	"io"
 	"strings"
 
@@ -13,14 +12,22 @@ func Log(w io.Writer, report *pipeline.Report) error {
 	var text strings.Builder
 	for _, entity := range report.Entities {
 		for _, note := range entity.Notes {
-			fmt.Fprintf(&text, "note: %s: %s\n", Line(entity.Name), Line(note))
+			text.WriteString(Line("note: "+entity.Name+": "+note) + "\n")
 		}
 		for _, finding := range entity.Findings {
-			fmt.Fprintf(&text, "%s: %s: %s\n", finding.Kind, Line(subject(entity, finding)), Line(finding.Message))
+			text.WriteString(findingLine(entity, finding) + "\n")
 		}
 	}
 	_, err := io.WriteString(w, text.String())
 	return err
+}
+
+func findingLine(entity pipeline.EntityReport, finding pipeline.Finding) string {
+	return Line(string(finding.Kind) + ": " + describe(entity, finding))
+}
+
+func describe(entity pipeline.EntityReport, finding pipeline.Finding) string {
+	return subject(entity, finding) + ": " + finding.Message
 }
 
 // subject names the table or the column that a finding is about.
@@ -29,4 +36,16 @@ func subject(entity pipeline.EntityReport, finding pipeline.Finding) string {
 		return entity.Name
 	}
 	return entity.Name + "." + finding.Field
+}
+
+func findingsByField(entity pipeline.EntityReport) map[string][]pipeline.Finding {
+	byField := map[string][]pipeline.Finding{}
+	for _, finding := range entity.Findings {
+		byField[finding.Field] = append(byField[finding.Field], finding)
+	}
+	return byField
+}
+
+func kindsOf(findings []pipeline.Finding) string {
+	return strings.Join(convert(findings, func(finding pipeline.Finding) string { return string(finding.Kind) }), ", ")
 }
