@@ -1,0 +1,82 @@
+package distinct
+
+import (
+	"encoding/binary"
+
+	"github.com/schemascope/schemascope/kernels/internal/pages"
+)
+
+// arena stores keys end to end in blocks. A key's place fits 32 bits, and is
+// never zero: its block, counted from 1, over its offset in units of alignment.
+type arena struct {
+	blocks [][]byte
+	// rest is the unused end of the last block.
+	rest []byte
+}
+
+const (
+	alignment  = 4
+	offsetBits = 19 // enough for a block of pages.Huge
+	firstBlock = 1 << 10
+	// A record is a key's length, with countsBit, then its class, then the key.
+	headerSize = 5
+	countsBit  = 1 << 31
+)
+
+type record []byte
+
+func (r record) key() []byte {
+	return r[headerSize:][:binary.LittleEndian.Uint32(r)&^countsBit]
+}
+
+func (r record) class() Class { return r[headerSize-1] }
+
+func (r record) counts() bool { return binary.LittleEndian.Uint32(r)&countsBit != 0 }
+
+func recordSize(length int) int { return (headerSize + length + alignment - 1) &^ (alignment - 1) }
+
+func (a *arena) fits(length int) bool { return recordSize(length) <= len(a.rest) }
+
+func (a *arena) exhausted() bool { return len(a.blocks) == 1<<(32-offsetBits)-1 }
+
+// nextSize returns the size of the next block. One above pages.Huge is filled by
+// its one key, since an offset could not reach a second.
+func (a *arena) nextSize(length int) int {
+	return max(recordSize(length), min(pages.Huge, firstBlock<<min(len(a.blocks), 11)))
+}
+
+func (a *arena) extend(block []byte) { a.blocks, a.rest = append(a.blocks, block), block }
+
+// store adds a key that fits, and returns its place.
+func (a *arena) store(key []byte, class Class, counts bool) uint32 {
+	offset := len(a.blocks[len(a.blocks)-1]) - len(a.rest)
+	binary.LittleEndian.PutUint32(a.rest, uint32(len(key))|uint32(one(counts))*countsBit)
+	a.rest[headerSize-1] = class
+	copy(a.rest[headerSize:], key)
+	a.rest = a.rest[recordSize(len(key)):]
+	return uint32(len(a.blocks)<<offsetBits | offset/alignment)
+}
+
+// at returns the record that a slot points to.
+func (a *arena) at(slot uint64) record {
+	return a.blocks[uint32(slot)>>offsetBits-1][slot&(1<<offsetBits-1)*alignment:]
+}
+
+// touch loads the records that slots point to.
+func (a *arena) touch(slots []uint64) (sum uint64) {
+	for _, slot := range slots {
+		sum += a.at(slot).touch()
+	}
+	return sum
+}
+
+// touch loads the start of a record, which often spans two cache lines.
+func (r record) touch() uint64 {
+	const reach = 40
+	return uint64(r[0]) + uint64(r[min(reach, len(r)-1)])
+}
+
+// keepLoads keeps the compiler from dropping loads made only to warm the cache.
+//
+//go:noinline
+func keepLoads(uint64) {}

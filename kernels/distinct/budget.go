@@ -1,0 +1,122 @@
+package distinct
+
+import (
+	"cmp"
+	"slices"
+	"sync/atomic"
+
+	"github.com/schemascope/schemascope/batch"
+	"github.com/schemascope/schemascope/kernels/internal/pages"
+)
+
+// Budget is the memory and the disk that all sets of a run share.
+type Budget struct {
+	// A pool may always hold its allowance. Beyond that, all together stay under shared.
+	allowance, shared int64
+	used              atomic.Int64
+	hasher            *hasher
+	spill             spillFile
+}
+
+// NewBudget returns a budget of limit bytes for so many workers at once. Sets
+// that outgrow it spill to tempDir.
+func NewBudget(limit int64, workers int, tempDir string) *Budget {
+	return &Budget{
+		allowance: limit / 4 / int64(workers),
+		shared:    limit - limit/4,
+		hasher:    newHasher(),
+		spill:     spillFile{dir: tempDir},
+	}
+}
+
+// Close deletes what was spilled.
+func (b *Budget) Close() error { return b.spill.close() }
+
+// Pool is one worker's share of a budget. It is not safe for concurrent use.
+type Pool struct {
+	budget *Budget
+	// held is atomic because sets of one pool are counted, and freed, in parallel.
+	held     atomic.Int64
+	tables   []table
+	draining bool
+	// unlimited exempts the pool from the budget.
+	unlimited bool
+	err       error
+	scratch   *scratch
+}
+
+// stride is how many keys are worked on at once: enough to overlap their cache
+// misses, and few enough that the lines are still there when they are needed.
+const stride = 512
+
+type scratch struct {
+	hashes  [stride]uint64
+	ints    [stride]int64
+	encoded []byte
+}
+
+// NewPool returns a pool for one worker.
+func (b *Budget) NewPool() *Pool { return &Pool{budget: b, scratch: new(scratch)} }
+
+// Err returns the first failure to spill. After one, the pool's
+// sets are incomplete.
+func (p *Pool) Err() error { return p.err }
+
+func (p *Pool) fail(err error) { p.err = cmp.Or(p.err, err) }
+
+// cost counts a block on the Go heap twice, for the garbage that it allows.
+func cost(size int) int64 {
+	if size < pages.Huge {
+		return 2 * int64(size)
+	}
+	return int64(size+pages.Huge-1) / pages.Huge * pages.Huge
+}
+
+func (p *Pool) affords(size int) bool {
+	need := cost(size)
+	return p.unlimited || p.held.Load()+need <= p.budget.allowance || p.budget.used.Load()+need <= p.budget.shared
+}
+
+// makeRoom drains the pool's largest tables if it cannot afford size more bytes.
+// It frees a good share at once, so that it is seldom needed.
+func (p *Pool) makeRoom(size int) {
+	if p.affords(size) || p.draining {
+		return
+	}
+	p.draining = true
+	slices.SortFunc(p.tables, func(a, b table) int { return cmp.Compare(b.state().held, a.state().held) })
+	target := p.held.Load() * 3 / 4
+	for _, t := range p.tables {
+		if t.state().held == 0 || (p.held.Load() <= target && p.affords(size)) {
+			break
+		}
+		t.state().set.drain(t)
+	}
+	p.draining = false
+}
+
+// allocate returns n zeroed elements, charged to a table.
+func allocate[T any](owner *tableState, n int) []T {
+	var one [1]T
+	size := n * len(batch.Cast[byte](one[:]))
+	owner.charge(cost(size))
+	if size < pages.Huge {
+		return make([]T, n)
+	}
+	return batch.Cast[T](pages.Map(size))
+}
+
+// free returns what allocate gave.
+func free[T any](owner *tableState, block []T) {
+	memory := batch.Cast[byte](block)
+	owner.charge(-cost(len(memory)))
+	if len(memory) >= pages.Huge {
+		pages.Unmap(memory)
+	}
+}
+
+func (s *tableState) charge(bytes int64) {
+	s.held += bytes
+	s.set.pool.held.Add(bytes)
+	s.set.pool.budget.used.Add(bytes)
+}

@@ -1,0 +1,150 @@
+package distinct
+
+import (
+	"slices"
+
+	"github.com/schemascope/schemascope/batch"
+)
+
+// Ints is a set of integers. Those in a dense range are bits of a window, and
+// the others are hashed. A key may be in both; counting sees to that.
+type Ints struct {
+	tableState
+	window window
+
+	geometry
+	// slots holds keys with their sign bit flipped, and zero where vacant. The one
+	// key that this leaves out, the least int64, is hasLeast.
+	slots    []uint64
+	hasLeast bool
+}
+
+const signBit = 1 << 63
+
+// NewInts adds a table of integers to the set.
+func (s *Set) NewInts(domain Domain) *Ints {
+	t := new(Ints)
+	s.register(t, intKeys, domain)
+	return t
+}
+
+// Add adds values to the set.
+func (t *Ints) Add(values []int64) {
+	if t.set.mode == None {
+		return
+	}
+	for piece := range slices.Chunk(values, stride) {
+		outside := t.window.add(piece, t.set.pool.scratch.ints[:0])
+		switch {
+		case len(outside) == 0:
+		case t.widenWindow(outside):
+			t.window.add(outside, nil)
+		case t.set.overflows(t.keys()):
+			feedInts(t.set.sketch, t.domain, outside)
+		default:
+			t.addHashed(outside)
+		}
+	}
+}
+
+// addHashed adds up to stride values to the hash table.
+func (t *Ints) addHashed(values []int64) {
+	hasher := t.set.hasher.words
+	var hashes [stride]uint64
+	for i, value := range values {
+		hashes[i] = hasher.hash(uint64(value)^signBit, 0)
+	}
+	if slots, shift := t.slots, t.shift&63; len(slots) > 0 {
+		touched := uint64(0)
+		for _, hash := range hashes[:len(values)] {
+			touched += slots[hash>>shift]
+		}
+		keepLoads(touched)
+	}
+	for i, value := range values {
+		if t.full() {
+			t.grow()
+		}
+		t.insert(uint64(value)^signBit, hashes[i])
+	}
+}
+
+func (t *Ints) insert(key, hash uint64) {
+	if key == 0 {
+		t.hasLeast = true
+		return
+	}
+	slots := t.slots
+	for i := hash >> (t.shift & 63); ; i = (i + 1) & uint64(len(slots)-1) {
+		if held := slots[i]; held == key || held == 0 {
+			slots[i] = key
+			t.used += one(held == 0)
+			return
+		}
+	}
+}
+
+func (t *Ints) grow() {
+	_, size := geometryFor(t.grown())
+	t.set.pool.makeRoom(size * 8)
+	t.rebuild(t.grown())
+}
+
+// rebuild moves the hashed keys to a table for so many, or into the window.
+func (t *Ints) rebuild(keys int) {
+	old, hasher := t.slots, t.set.hasher.words
+	var size int
+	t.geometry, size = geometryFor(keys)
+	t.slots = allocate[uint64](&t.tableState, size)
+	for _, key := range old {
+		if key != 0 && !t.window.set(int64(key^signBit)) {
+			t.insert(key, hasher.hash(key, 0))
+		}
+	}
+	free(&t.tableState, old)
+}
+
+func (t *Ints) keys() int { return t.used + one(t.hasLeast) }
+
+func (t *Ints) encodedSize() int64 { return 8 * int64(t.keys()) }
+
+func (t *Ints) encode(encoded []byte, hashes hashRange) []byte {
+	hasher := t.set.hasher.words
+	for _, slots := range slotsOf(t.slots, hashes) {
+		start := len(encoded)
+		encoded = slices.Grow(encoded, 8*len(slots))
+		values, n := batch.Cast[uint64](encoded[start:start+8*len(slots)]), 0
+		for _, key := range slots {
+			values[n] = key ^ signBit
+			n += one(key != 0) & one(hashes.holds(hasher.hash(key, 0)))
+		}
+		encoded = encoded[:start+8*n]
+	}
+	if t.hasLeast && hashes.from == 0 {
+		encoded = append(encoded, batch.Cast[byte]([]uint64{signBit})...)
+	}
+	return encoded
+}
+
+func (t *Ints) absorb(encoded []byte) {
+	for piece := range slices.Chunk(batch.Cast[int64](encoded), stride) {
+		t.addHashed(piece)
+	}
+}
+
+func (t *Ints) sibling(set *Set, keys int) table {
+	fresh := set.NewInts(t.domain)
+	fresh.rebuild(keys)
+	return fresh
+}
+
+func (t *Ints) feed(to sketch) {
+	t.window.each(func(values []int64) { feedInts(to, t.domain, values) })
+	feedInts(to, t.domain, batch.Cast[int64](t.encode(nil, part(0, 1))))
+}
+
+func (t *Ints) release() {
+	free(&t.tableState, t.slots)
+	free(&t.tableState, t.window.words)
+	t.slots, t.geometry, t.hasLeast, t.window = nil, geometry{}, false, window{}
+}

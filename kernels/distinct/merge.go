@@ -1,0 +1,136 @@
+package distinct
+
+import (
+	"context"
+	"slices"
+	"sync/atomic"
+
+	"github.com/schemascope/schemascope/batch"
+)
+
+// group is the tables of one column that may hold the same key.
+type group struct {
+	tables []table
+	total  *atomic.Int64
+	// depth counts how often these keys have been split by hash before.
+	depth int
+
+	windows windows
+	runs    []run
+	keys    int
+	parts   int
+}
+
+const (
+	// keysPerPart keeps the table that merges a part in the second-level cache.
+	keysPerPart  = 4000
+	bytesPerPart = 1 << 20
+	// maxDepth ends the splitting of keys that no hash tells apart.
+	maxDepth = 3
+)
+
+func groupTables(sets []*Set, total *atomic.Int64) (groups []*group) {
+	for _, set := range sets {
+		for _, t := range set.tables {
+			own := t.state()
+			if own.held == 0 && len(own.runs) == 0 {
+				continue
+			}
+			at := slices.IndexFunc(groups, func(g *group) bool {
+				other := g.tables[0].state()
+				return other.shape == own.shape && other.domain == own.domain
+			})
+			if at < 0 {
+				at, groups = len(groups), append(groups, &group{total: total})
+			}
+			groups[at].tables = append(groups[at].tables, t)
+		}
+	}
+	return groups
+}
+
+func countGroups(ctx context.Context, groups []*group, threads int) error {
+	if err := inParallel(ctx, len(groups), threads, func(i int) error { groups[i].plan(); return nil }); err != nil {
+		return err
+	}
+	ends := make([]int, len(groups))
+	parts := 0
+	for i, g := range groups {
+		parts += g.parts
+		ends[i] = parts
+	}
+	return inParallel(ctx, parts, threads, func(i int) error {
+		at, _ := slices.BinarySearch(ends, i+1)
+		g := groups[at]
+		return g.countPart(ctx, part(ends[at]-1-i, g.parts))
+	})
+}
+
+// plan counts what needs no merging, and splits the rest into parts.
+func (g *group) plan() {
+	var members, size int64
+	g.windows, members = unite(g.tables)
+	g.total.Add(members)
+	holders := 0
+	for _, t := range g.tables {
+		g.runs = append(g.runs, t.state().runs...)
+		g.keys += t.keys()
+		size += t.encodedSize()
+		holders += one(t.keys() > 0)
+	}
+	if holders <= 1 && len(g.runs) == 0 && len(g.windows) == 0 {
+		g.total.Add(int64(g.keys))
+		return
+	}
+	for _, spilled := range g.runs {
+		g.keys += spilled.keys
+		size += spilled.size
+	}
+	g.parts = (g.keys + keysPerPart - 1) / keysPerPart
+	if len(g.runs) > 0 {
+		wanted := max(g.parts, int(size/bytesPerPart))
+		for g.parts = 1; g.parts < min(wanted, spillParts); {
+			g.parts *= 2
+		}
+	}
+}
+
+// countPart counts the distinct keys in a range of hashes, by adding them to a
+// table of their own. Should that spill in turn, its parts are split again.
+func (g *group) countPart(ctx context.Context, hashes hashRange) error {
+	origin := g.tables[0].state()
+	if origin.shape == longKeys && len(g.runs) == 0 {
+		g.total.Add(countLongKeys(g.tables, hashes))
+		return nil
+	}
+	budget := origin.set.pool.budget
+	pool := budget.NewPool()
+	pool.unlimited = g.depth >= maxDepth || g.keys/g.parts <= keysPerPart && origin.shape != longKeys
+	set := &Set{pool: pool, hasher: origin.set.hasher.reseeded()}
+	defer set.Release()
+	merged := g.tables[0].sibling(set, min(g.keys/g.parts, 8*keysPerPart))
+
+	var encoded []byte
+	for _, t := range g.tables {
+		encoded = t.encode(encoded[:0], hashes)
+		merged.absorb(g.outsideWindows(encoded))
+	}
+	for _, spilled := range g.runs {
+		var err error
+		if encoded, err = budget.spill.read(encoded, spilled, hashes); err != nil {
+			return err
+		}
+		merged.absorb(g.outsideWindows(encoded))
+	}
+	if pool.err != nil {
+		return pool.err
+	}
+	return countGroups(ctx, []*group{{tables: []table{merged}, total: g.total, depth: g.depth + 1}}, 1)
+}
+
+func (g *group) outsideWindows(encoded []byte) []byte {
+	if len(g.windows) == 0 {
+		return encoded
+	}
+	return batch.Cast[byte](g.windows.without(batch.Cast[int64](encoded)))
+}

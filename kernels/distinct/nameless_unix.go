@@ -1,0 +1,20 @@
+//go:build !windows
+
+package distinct
+
+import (
+	"errors"
+	"os"
+)
+
+// createNameless returns a private file that vanishes however the process ends.
+func createNameless(dir string) (*os.File, error) {
+	file, err := os.CreateTemp(dir, "schemascope-")
+	if err != nil {
+		return nil, err
+	}
+	if err := os.Remove(file.Name()); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
+}

@@ -1,0 +1,184 @@
+package distinct
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/schemascope/schemascope/batch"
+)
+
+// skipHashes labels by length, and does not count values that start with '#'.
+type skipHashes struct{}
+
+func (skipHashes) Label(value []byte) (Class, bool) {
+	return Class(len(value)%200 + 1), len(value) == 0 || value[0] != '#'
+}
+
+func viewsOf(values []string) (views []batch.View, data []byte) {
+	for _, value := range values {
+		data = append(data, value...)
+		views = append(views, batch.MakeView(data, len(data)-len(value), len(data)))
+	}
+	return views, data
+}
+
+type column struct {
+	sets    []*Set
+	ints    []*Ints
+	strings []*Strings
+}
+
+func newColumn(budget *Budget, mode Mode, workers int) (c column) {
+	for range workers {
+		set := budget.NewPool().NewSet(mode)
+		c.sets, c.ints, c.strings = append(c.sets, set), append(c.ints, set.NewInts(0)), append(c.strings, set.NewStrings(1))
+	}
+	return c
+}
+
+func (c column) count(t testing.TB) Result {
+	t.Helper()
+	for _, set := range c.sets {
+		if err := set.pool.Err(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	results, err := Count(t.Context(), [][]*Set{c.sets}, 3)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if held := c.sets[0].pool.budget.used.Load(); held != 0 {
+		t.Errorf("%d bytes are still held", held)
+	}
+	return results[0]
+}
+
+// fill adds seeded values of every shape, and returns how many Go's map finds.
+func (c column) fill(t *testing.T, seed uint64, batches, spread int) int64 {
+	random, dealer := rand.New(rand.NewPCG(seed, 1)), rand.New(rand.NewPCG(seed, 2))
+	ints, texts := map[int64]bool{}, map[string]bool{}
+	for round := range batches {
+		worker, style := dealer.IntN(len(c.sets)), random.IntN(5)
+		numbers, values := make([]int64, random.IntN(1100)), []string{}
+		for i := range numbers {
+			n := random.IntN(spread)
+			numbers[i] = [...]int64{int64(n), int64(round*1100 + i), int64(n) * 0x1234567890123, -int64(n) * 50, math.MinInt64 + int64(n%3) - 1}[(style+random.IntN(20)/19)%5]
+			ints[numbers[i]] = true
+			value := [...]string{fmt.Sprint(n), fmt.Sprintf("%0*d", 11+n%4, n), strings.Repeat("\x00", n%15), fmt.Sprintf("#%0*d", n%20, n%7), fmt.Sprintf("%0*d", n%300, n)}[random.IntN(5)]
+			if values = append(values, value); !strings.HasPrefix(value, "#") {
+				texts[value] = true
+			}
+		}
+		c.ints[worker].Add(numbers)
+		views, data := viewsOf(values)
+		classes := make([]Class, len(views))
+		c.strings[worker].Add(views, data, classes, skipHashes{})
+		for i, value := range values {
+			if want, _ := (skipHashes{}).Label([]byte(value)); classes[i] != want {
+				t.Fatalf("%q has class %d, want %d", value, classes[i], want)
+			}
+		}
+	}
+	return int64(len(ints) + len(texts))
+}
+
+func testBudget(t testing.TB, limit int64, workers int) *Budget {
+	budget := NewBudget(limit, workers, t.TempDir())
+	t.Cleanup(func() {
+		if err := budget.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	return budget
+}
+
+func TestAgreesWithMap(t *testing.T) {
+	for seed := range uint64(24) {
+		workers, limit := 1+int(seed%4), []int64{1 << 30, 1 << 20, 64 << 10}[seed%3]
+		budget := testBudget(t, limit, workers)
+		c := newColumn(budget, Exact, workers)
+		want := c.fill(t, seed, 60, []int{10, 3000, 1 << 20, 1 << 40}[seed/6])
+		if limit < 1<<20 && seed >= 6 && budget.spill.end.Load() == 0 {
+			t.Errorf("seed %d: nothing spilled", seed)
+		}
+		if got := c.count(t); got.Count != want || got.Approximate {
+			t.Errorf("seed %d: got %+v, want %d", seed, got, want)
+		}
+	}
+}
+
+func TestAgreesWithMapUnderAConstantHash(t *testing.T) {
+	for seed := range uint64(6) {
+		budget := testBudget(t, []int64{1 << 30, 32 << 10}[seed%2], 3)
+		budget.hasher.words.spread = 0
+		c := newColumn(budget, Exact, 3)
+		if want, got := c.fill(t, seed, 5, 2000), c.count(t); got.Count != want {
+			t.Errorf("seed %d: got %d, want %d", seed, got.Count, want)
+		}
+	}
+}
+
+func TestKeysLargerThanABlock(t *testing.T) {
+	c := newColumn(testBudget(t, 8<<20, 2), Exact, 2)
+	for i := range 12 {
+		views, data := viewsOf([]string{strings.Repeat("x", 3<<20+i%5), "a key of ordinary length"})
+		c.strings[i%2].Add(views, data, make([]Class, 2), Unlabelled{})
+	}
+	if got := c.count(t).Count; got != 6 {
+		t.Errorf("got %d, want 6", got)
+	}
+}
+
+func TestEstimateIgnoresWorkersAndMemory(t *testing.T) {
+	for _, batches := range []int{2, 7, 100} {
+		var first Result
+		for i, workers := range []int{1, 2, 7, 3} {
+			c := newColumn(testBudget(t, 1<<30>>(i/3*15), workers), Approx, workers)
+			want := c.fill(t, 9, batches, 1<<30)
+			got := c.count(t)
+			if i == 0 {
+				first = got
+			}
+			if got != first || got.Approximate != (want > ExactUpTo) || math.Abs(float64(got.Count-want)) > 0.015*float64(want) {
+				t.Errorf("%d workers: got %+v, first %+v, want %d", workers, got, first, want)
+			}
+		}
+	}
+}
+
+func TestOverlap(t *testing.T) {
+	sample := func(from, to int64) *Sample {
+		c := newColumn(testBudget(t, 1<<30, 2), Sampled, 2)
+		for value := from; value < to; value++ {
+			c.ints[value%2].Add([]int64{value * 1e9})
+		}
+		return c.count(t).Sample
+	}
+	if got := sample(0, 30).Overlap(sample(10, 40)); got != 0.5 {
+		t.Errorf("small overlap is %v", got)
+	}
+	if got := sample(0, 30_000).Overlap(sample(10_000, 40_000)); math.Abs(got-0.5) > 0.07 {
+		t.Errorf("large overlap is %v", got)
+	}
+}
+
+func TestSpillLeavesNothingBehind(t *testing.T) {
+	budget := testBudget(t, 64<<10, 1)
+	newColumn(budget, Exact, 1).fill(t, 1, 20, 1<<30)
+	if entries, _ := os.ReadDir(budget.spill.dir); budget.spill.file == nil || len(entries) > 0 {
+		t.Errorf("spill file %v, folder holds %v", budget.spill.file, entries)
+	}
+}
+
+func TestSpillFailureIsReported(t *testing.T) {
+	c := newColumn(NewBudget(64<<10, 1, filepath.Join(t.TempDir(), "absent")), Exact, 1)
+	c.fill(t, 1, 20, 1<<30)
+	if err := c.sets[0].pool.Err(); err == nil || !strings.Contains(err.Error(), "--temp-dir") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -1,0 +1,147 @@
+package distinct
+
+import (
+	"slices"
+
+	"github.com/schemascope/schemascope/batch"
+)
+
+// shortTable holds inline views. A slot is the view itself, with its class and
+// a flag in bits that the length leaves free. It is zero where vacant.
+type shortTable struct {
+	tableState
+	geometry
+	slots     []batch.View
+	uncounted int
+}
+
+const (
+	classShift = 24
+	// uncountedFlag marks a key that is held only for its class.
+	uncountedFlag = 1 << 23
+	labelBits     = 0xff<<classShift | uncountedFlag
+)
+
+// lookUp writes the class of each view that is in its home slot, and else zero.
+// It has no branch, so its cache misses overlap, and they warm the slots for add.
+func (t *shortTable) lookUp(views []batch.View, classes []Class) {
+	if len(t.slots) == 0 {
+		clear(classes)
+		return
+	}
+	hasher, slots, shift := t.set.hasher.words, t.slots, t.shift&63
+	classes = classes[:len(views)]
+	for i, view := range views {
+		slot := slots[hasher.hash(view.Head, view.Tail)>>shift]
+		class := uint32(slot.Head) >> classShift
+		if (slot.Head&^labelBits^view.Head)|(slot.Tail^view.Tail) != 0 {
+			class = 0
+		}
+		classes[i] = Class(class)
+	}
+}
+
+func (t *shortTable) add(views []batch.View, rows []uint16, classes []Class, labeller Labeller) {
+	if t.set.overflows(t.keys()) {
+		t.pass(views, nil, rows, classes, labeller)
+		return
+	}
+	hasher := t.set.hasher.words
+	for _, row := range rows {
+		if t.full() {
+			t.grow()
+		}
+		view := &views[row]
+		slot := t.find(*view, hasher.hash(view.Head, view.Tail))
+		if slot.Head == 0 {
+			class, counts := labeller.Label(view.Bytes(nil))
+			*slot = batch.View{Head: view.Head | uint64(class)<<classShift | uint64(one(!counts))*uncountedFlag, Tail: view.Tail}
+			t.used++
+			t.uncounted += one(!counts)
+		}
+		classes[row] = Class(slot.Head >> classShift)
+	}
+}
+
+// find returns the slot that holds key, or the vacant one where it belongs.
+func (t *shortTable) find(key batch.View, hash uint64) *batch.View {
+	slots := t.slots
+	for i := hash >> (t.shift & 63); ; i = (i + 1) & uint64(len(slots)-1) {
+		if slot := &slots[i]; min(slot.Head, (slot.Head&^labelBits^key.Head)|(slot.Tail^key.Tail)) == 0 {
+			return slot
+		}
+	}
+}
+
+func (t *shortTable) grow() {
+	_, size := geometryFor(t.grown())
+	t.set.pool.makeRoom(size * 16)
+	t.rebuild(t.grown())
+}
+
+func (t *shortTable) rebuild(keys int) {
+	old, used, hasher := t.slots, t.used, t.set.hasher.words
+	var size int
+	t.geometry, size = geometryFor(keys)
+	t.slots, t.used = allocate[batch.View](&t.tableState, size), used
+	for _, slot := range old {
+		if slot.Head != 0 {
+			key := batch.View{Head: slot.Head &^ labelBits, Tail: slot.Tail}
+			*t.find(key, hasher.hash(key.Head, key.Tail)) = slot
+		}
+	}
+	free(&t.tableState, old)
+}
+
+func (t *shortTable) keys() int { return t.used - t.uncounted }
+
+func (t *shortTable) encodedSize() int64 { return 16 * int64(t.keys()) }
+
+func (t *shortTable) encode(encoded []byte, hashes hashRange) []byte {
+	hasher := t.set.hasher.words
+	for _, slots := range slotsOf(t.slots, hashes) {
+		start := len(encoded)
+		encoded = slices.Grow(encoded, 16*len(slots))
+		keys, n := batch.Cast[batch.View](encoded[start:start+16*len(slots)]), 0
+		for _, slot := range slots {
+			key := batch.View{Head: slot.Head &^ labelBits, Tail: slot.Tail}
+			keys[n] = key
+			n += one(slot.Head != 0) & one(slot.Head&uncountedFlag == 0) & one(hashes.holds(hasher.hash(key.Head, key.Tail)))
+		}
+		encoded = encoded[:start+16*n]
+	}
+	return encoded
+}
+
+func (t *shortTable) absorb(encoded []byte) {
+	hasher := t.set.hasher.words
+	for _, key := range batch.Cast[batch.View](encoded) {
+		if t.full() {
+			t.grow()
+		}
+		slot := t.find(key, hasher.hash(key.Head, key.Tail))
+		t.used += one(slot.Head == 0)
+		*slot = batch.View{Head: key.Head | 1<<classShift, Tail: key.Tail}
+	}
+}
+
+func (t *shortTable) sibling(set *Set, keys int) table {
+	fresh := new(shortTable)
+	set.register(fresh, shortKeys, t.domain)
+	fresh.rebuild(keys)
+	return fresh
+}
+
+func (t *shortTable) feed(to sketch) {
+	keys := batch.Cast[batch.View](t.encode(nil, part(0, 1)))
+	hashes := make([]uint64, len(keys))
+	for i := range keys {
+		hashes[i] = fixedHash(t.domain, keys[i].Bytes(nil))
+	}
+	to.add(hashes)
+}
+
+func (t *shortTable) release() {
+	free(&t.tableState, t.slots)
+	t.slots, t.geometry, t.uncounted = nil, geometry{}, 0
+}

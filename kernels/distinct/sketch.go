@@ -1,0 +1,100 @@
+package distinct
+
+import (
+	"math"
+	"slices"
+
+	"github.com/axiomhq/hyperloglog"
+	"github.com/zeebo/xxh3"
+)
+
+// sketch summarises hashes in constant memory, whatever their order.
+type sketch interface{ add(hashes []uint64) }
+
+func newSketch(mode Mode) sketch {
+	const precision = 16
+	switch mode {
+	case Approx:
+		counter, _ := hyperloglog.NewSketch(precision, false) // fails only for a precision out of range
+		return estimator{counter}
+	case Sampled:
+		return &Sample{limit: math.MaxUint64}
+	default:
+		return nothing{}
+	}
+}
+
+// fixedHash is not seeded by the run, so that an estimate is the same every time.
+func fixedHash(domain Domain, key []byte) uint64 { return xxh3.Hash(key) ^ salt(domain) }
+
+func salt(domain Domain) uint64 { return (uint64(domain) + 1) * 0x9e3779b97f4a7c15 }
+
+func feedInts(to sketch, domain Domain, values []int64) {
+	var hashes [stride]uint64
+	for piece := range slices.Chunk(values, stride) {
+		for i, value := range piece {
+			// The finaliser of SplitMix64.
+			hash := uint64(value)*0xd1342543de82ef95 + salt(domain)
+			hash = (hash ^ hash>>30) * 0xbf58476d1ce4e5b9
+			hash = (hash ^ hash>>27) * 0x94d049bb133111eb
+			hashes[i] = hash ^ hash>>31
+		}
+		to.add(hashes[:len(piece)])
+	}
+}
+
+type nothing struct{}
+
+func (nothing) add([]uint64) {}
+
+type estimator struct{ *hyperloglog.Sketch }
+
+func (e estimator) add(hashes []uint64) {
+	for _, hash := range hashes {
+		e.InsertHash(hash)
+	}
+}
+
+// Sample is the smallest hashes of a column's distinct values: a sample that two
+// columns draw alike, however their rows are ordered.
+type Sample struct {
+	hashes []uint64
+	// limit is the largest hash that may still enter.
+	limit uint64
+}
+
+const sampleSize = 512
+
+func (s *Sample) add(hashes []uint64) {
+	for _, hash := range hashes {
+		if hash <= s.limit {
+			if s.hashes = append(s.hashes, hash); len(s.hashes) == 2*sampleSize {
+				s.trim()
+			}
+		}
+	}
+}
+
+func (s *Sample) trim() {
+	slices.Sort(s.hashes)
+	if s.hashes = slices.Compact(s.hashes); len(s.hashes) >= sampleSize {
+		s.hashes, s.limit = s.hashes[:sampleSize], s.hashes[sampleSize-1]
+	}
+}
+
+// Overlap returns the share of two columns' distinct values that are in both:
+// the size of their intersection over that of their union. It is exact up to 512
+// values a column.
+func (s *Sample) Overlap(other *Sample) float64 {
+	limit := min(s.limit, other.limit)
+	both, either := 0, 0
+	for _, hash := range s.hashes {
+		_, found := slices.BinarySearch(other.hashes, hash)
+		both += one(found && hash <= limit)
+		either += one(!found && hash <= limit)
+	}
+	for _, hash := range other.hashes {
+		either += one(hash <= limit)
+	}
+	return float64(both) / float64(max(either, 1))
+}
