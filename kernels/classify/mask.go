@@ -115,3 +115,11 @@ func (m Mask) Each() iter.Seq[Spelling] {
 		}
 	}
 }
+
+// Bits yields each spelling and trait in m as a mask of its own, in the same order.
+func (m Mask) Bits() iter.Seq[Mask] {
+	return func(yield func(Mask) bool) {
+		for rest := m; rest != 0 && yield(rest&-rest); rest &= rest - 1 {
+		}
+	}
+}

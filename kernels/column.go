@@ -1,0 +1,171 @@
+// Package kernels does the work on each column of a batch.
+//
+// Every value gets a class: null, or the set of types that it fits. The distinct
+// sets remember a string's class, so a value is classified once however often it
+// comes. Null counts, the inferred type, and the number and place of misfits all
+// follow from one byte a row.
+//
+// A Column belongs to one Worker, and so needs no lock. Finish merges the
+// columns of all workers, and its result does not depend on who saw which row.
+package kernels
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/apache/arrow-go/v18/arrow"
+
+	"github.com/schemascope/schemascope/batch"
+	"github.com/schemascope/schemascope/kernels/classify"
+	"github.com/schemascope/schemascope/kernels/distinct"
+)
+
+// Config says what to find out about a column. All workers share one.
+type Config struct {
+	// Wanted holds the spellings and traits from which the type is inferred.
+	Wanted classify.Mask
+	// Declared holds the spellings whose misfits are to be counted and placed.
+	Declared classify.Mask
+	// NullTokens is text that stands for null.
+	NullTokens []string
+	Distinct   distinct.Mode
+}
+
+// Column is one worker's state for one column.
+type Column struct {
+	config *Config
+	worker *Worker
+	// classes is indexed by a row's class. The first entry is unused.
+	classes []Class
+	recent  distinct.Class
+	// wanted shrinks as types are ruled out.
+	wanted   classify.Mask
+	weighted bool
+
+	set   *distinct.Set
+	ints  []domainInts
+	lanes [batch.JSON + 1]*textLane
+	// tuplePart, if set, receives the values of the next Update.
+	tuplePart *tuplePart
+}
+
+const nullClass = 1
+
+var errTooManyClasses = errors.New("a column mixes too many spellings")
+
+// NewColumn returns an empty column.
+func (w *Worker) NewColumn(config *Config) *Column {
+	return &Column{
+		config:  config,
+		worker:  w,
+		classes: make([]Class, nullClass+1, nullClass+3),
+		recent:  nullClass,
+		wanted:  config.Wanted | config.Declared,
+		set:     w.pool.NewSet(config.Distinct),
+	}
+}
+
+// Update adds the arrays from first up to end of a batch: one, or several if
+// the column mixes types.
+func (c *Column) Update(b *batch.Batch, first, end int) error {
+	w := c.worker
+	c.weighted = c.weighted || b.Weights != nil
+	w.rowClasses = resized(w.rowClasses, b.Rows)
+	if end-first > 1 {
+		w.anyValue = resized(w.anyValue, b.Rows)
+		clear(w.anyValue)
+	}
+	for i := first; i < end; i++ {
+		values := b.Array(i)
+		if err := c.classifyRows(values, b.Layout.Columns[i].Content, w.rowClasses); err != nil {
+			return err
+		}
+		c.tally(b, values, w.rowClasses)
+		if c.tuplePart != nil {
+			c.tuplePart.take(w, values, b.Layout.Columns[i].Content, w.rowClasses)
+		}
+		if end-first > 1 {
+			for row, class := range w.rowClasses {
+				w.anyValue[row] = max(w.anyValue[row], class)
+			}
+		}
+	}
+	c.tuplePart = nil
+	if end-first > 1 {
+		c.placeNull(b, w.anyValue)
+	} else {
+		c.placeNull(b, w.rowClasses)
+	}
+	return errors.Join(w.err, w.pool.Err())
+}
+
+func (c *Column) placeNull(b *batch.Batch, classes []distinct.Class) {
+	null := &c.classes[nullClass]
+	if len(null.Examples) == 0 || b.Start.Compare(null.Examples[0].At) < 0 {
+		if row := bytes.IndexByte(classes, nullClass); row >= 0 {
+			null.Examples = earliest(append(null.Examples, Example{At: b.Position(row)}), 1)
+		}
+	}
+}
+
+// tally counts the rows of each class. Searching the bytes once for each of a
+// few classes is far quicker than one pass that adds to counters.
+func (c *Column) tally(b *batch.Batch, values arrow.Array, classes []distinct.Class) {
+	left := len(classes) - bytes.Count(classes, []byte{nullClass})
+	for id := nullClass + 1; id < len(c.classes) && left > 0; id++ {
+		class, rows := &c.classes[id], bytes.Count(classes, []byte{byte(id)})
+		if left -= rows; b.Weights == nil {
+			class.Count += int64(rows)
+		}
+		if rows > 0 && (c.config.Declared != 0 || class.Placeholder != "") &&
+			(len(class.Examples) < MaxExamples || b.Start.Compare(class.Examples[MaxExamples-1].At) < 0) {
+			class.addExamples(b, values, classes, byte(id))
+		}
+	}
+	for row, weight := range b.Weights {
+		c.classes[classes[row]].Count += weight
+	}
+}
+
+func (class *Class) addExamples(b *batch.Batch, values arrow.Array, classes []distinct.Class, id distinct.Class) {
+	const longest = 200
+	for row, taken := 0, 0; taken < MaxExamples; row, taken = row+1, taken+1 {
+		next := bytes.IndexByte(classes[row:], id)
+		if next < 0 {
+			break
+		}
+		row += next
+		value := values.ValueStr(row)
+		if len(value) > longest {
+			value = strings.ToValidUTF8(value[:longest], "") + "…"
+		}
+		class.Examples = append(class.Examples, Example{At: b.Position(row), Value: strings.Clone(value)})
+	}
+	class.Examples = earliest(class.Examples, MaxExamples)
+}
+
+// classOf returns the class of values that fit just these of the wanted spellings.
+func (c *Column) classOf(mask classify.Mask, placeholder []byte) distinct.Class {
+	mask &= c.wanted
+	if recent := &c.classes[c.recent]; recent.Mask&c.wanted == mask && c.recent != nullClass && len(placeholder)+len(recent.Placeholder) == 0 {
+		return c.recent
+	}
+	id := slices.IndexFunc(c.classes[nullClass+1:], func(class Class) bool {
+		return class.Mask&c.wanted == mask && class.Placeholder == string(placeholder)
+	})
+	if id < 0 {
+		if id = len(c.classes) - nullClass - 1; len(c.classes) > 0xff {
+			c.worker.err = errTooManyClasses
+			return nullClass
+		}
+		c.classes = append(c.classes, Class{Mask: mask, Placeholder: string(placeholder)})
+		// A placeholder may yet be taken as null, so it rules nothing out.
+		if len(placeholder) == 0 {
+			c.wanted &= mask | c.config.Declared
+		}
+	}
+	c.recent = distinct.Class(id + nullClass + 1)
+	return c.recent
+}

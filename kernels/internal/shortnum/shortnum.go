@@ -1,0 +1,91 @@
+// Package shortnum reads the short numbers that fill most tables, many at once.
+//
+// A short number has at most eight bytes and is written the one obvious way:
+// an optional minus, no needless leading zero, and a point only between digits.
+// So its digits and its scale give its bytes back, and a set of such pairs counts
+// distinct bytes exactly, in a bitmap rather than a hash table.
+package shortnum
+
+import (
+	"math/bits"
+
+	"github.com/schemascope/schemascope/batch"
+)
+
+// MaxLength is the length of the longest short number.
+const MaxLength = 8
+
+// Shape holds all that can bear on a short number's type, so that one value can
+// be classified for all of its shape. From the lowest bit: the scale (3 bits),
+// the whole digits less one (3), whether it starts with 0 or is 1, and the sign.
+type Shape = uint8
+
+// The shapes of values that are no short number. Both have scale NoScale.
+const (
+	Empty Shape = 0x0f
+	Other Shape = 0xff
+)
+
+// NoScale is above the scale of any short number.
+const NoScale = 7
+
+// Scale returns how many digits follow the point.
+func Scale(shape Shape) int { return int(shape & NoScale) }
+
+// Parse returns a value's digits, as an integer, and its shape.
+func Parse(view batch.View) (digits int64, shape Shape) {
+	const ones, zeros, points = 0x0101010101010101, 0x3030303030303030, 0x1e1e1e1e1e1e1e1e
+	length := uint64(view.Len())
+	if length-1 >= MaxLength {
+		if length == 0 {
+			return 0, Empty
+		}
+		return 0, Other
+	}
+	word := view.Head>>32 | view.Tail<<32
+	negative := bit(byte(word) == '-')
+	word, length = word>>(8*negative&63), length-negative
+	zeroLed := bit(byte(word) == '0')
+	// Digits become 0 to 9, and move up so that the last is in the top byte.
+	word = (word ^ zeros) << ((64 - 8*length) & 63)
+	point := (word + 0x76*ones | word) >> 7 & ones
+	scale := uint64(0)
+	if point != 0 {
+		if point&(point-1) != 0 || point >= 1<<56 || (word^points)&(point*0xff) != 0 {
+			return 0, Other
+		}
+		scale = uint64(bits.LeadingZeros64(point)) / 8
+		word, length = word&^(point<<8-1)|word&(point-1)<<8, length-1
+	}
+	word = (word*10 + word>>8) & 0x00ff00ff00ff00ff
+	word = (word*100 + word>>16) & 0x0000ffff0000ffff
+	word = (word*10000 + word>>32) & 0xffffffff
+	whole := length - scale
+	if bit(whole == 0)|zeroLed&bit(whole > 1)|negative&bit(word == 0) != 0 {
+		return 0, Other
+	}
+	return int64(word ^ -negative + negative), Shape(scale | (whole-1)<<3 | (zeroLed|bit(word == 1))<<6 | negative<<7)
+}
+
+func bit(condition bool) uint64 {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+// parsePortable is ParseAll for any CPU.
+func parsePortable(views []batch.View, digits []int64, shapes []Shape) (scales uint8) {
+	digits, shapes = digits[:len(views)], shapes[:len(views)]
+	for i, view := range views {
+		digits[i], shapes[i] = Parse(view)
+		scales |= 1 << Scale(shapes[i])
+	}
+	return scales
+}
+
+// ParseAll is Parse for each view. It returns a bit for each scale that it met.
+func ParseAll(views []batch.View, digits []int64, shapes []Shape) (scales uint8) {
+	done, scales := parseVector(views, digits[:len(views)], shapes[:len(views)])
+	return scales | parsePortable(views[done:], digits[done:], shapes[done:])
+}

@@ -1,0 +1,5 @@
+package shortnum
+
+import "github.com/schemascope/schemascope/batch"
+
+func parseVector([]batch.View, []int64, []Shape) (done int, scales uint8) { return 0, 0 }

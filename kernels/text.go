@@ -1,0 +1,203 @@
+package kernels
+
+import (
+	"bytes"
+	"math/bits"
+
+	"github.com/schemascope/schemascope/batch"
+	"github.com/schemascope/schemascope/kernels/classify"
+	"github.com/schemascope/schemascope/kernels/distinct"
+	"github.com/schemascope/schemascope/kernels/internal/shortnum"
+)
+
+// textLane takes a column's text of one content. A short number is always
+// counted as an integer and any other value as a string; the lane only chooses
+// which to try first.
+type textLane struct {
+	column  *Column
+	content batch.Content
+	strings *distinct.Strings
+
+	// hasNumbers is false where a short number is not a number, or may be a null token.
+	hasNumbers bool
+	// shapeClasses is nil while strings are tried first.
+	shapeClasses *[256]distinct.Class
+	// strayNumbers counts the short numbers met while strings are tried first.
+	strayNumbers int
+	// spelled holds the keys of numbers that no integer set takes.
+	spelled []byte
+}
+
+// The number of stray short numbers after which they are tried first again.
+const manyStrays = 256
+
+var contentMasks = [...]classify.Mask{batch.Object: classify.OfObject, batch.List: classify.OfArray, batch.JSON: classify.OfJSON}
+
+func (c *Column) lane(content batch.Content) *textLane {
+	if c.lanes[content] != nil {
+		return c.lanes[content]
+	}
+	l := &textLane{column: c, content: content, hasNumbers: content < batch.Opaque}
+	domain := domainOf(content)
+	if domain == textDomain {
+		for _, token := range c.config.NullTokens {
+			_, shape := shortnum.Parse(batch.MakeView([]byte(token), 0, len(token)))
+			l.hasNumbers = l.hasNumbers && shortnum.Scale(shape) == shortnum.NoScale
+		}
+	}
+	if l.hasNumbers {
+		l.shapeClasses = new([256]distinct.Class)
+	}
+	l.strings, c.lanes[content] = c.set.NewStrings(domain), l
+	return l
+}
+
+// byValue reports whether 1.0 equals 1.00.
+func (l *textLane) byValue() bool { return l.content == batch.Number || l.content == batch.Decimal }
+
+// add takes up to stride views over data, and writes their classes.
+func (l *textLane) add(views []batch.View, data []byte, classes []distinct.Class) {
+	if l.shapeClasses == nil {
+		l.addStrings(views, data, classes)
+		if l.strayNumbers > manyStrays {
+			l.shapeClasses = new([256]distinct.Class)
+		}
+		return
+	}
+	w := l.column.worker
+	shapes, shapeClasses := w.shapes[:len(views)], l.shapeClasses
+	scales := shortnum.ParseAll(views, w.words[:], shapes)
+	classes = classes[:len(shapes)]
+	for i, shape := range shapes {
+		classes[i] = shapeClasses[shape]
+	}
+	l.addNumbers(shapes, scales)
+	if bytes.IndexByte(classes, 0) < 0 {
+		return
+	}
+	others := l.addRest(views, data, classes)
+	mostlyStrings := others > len(views)*3/4 || (others > 0 && scales == 1<<shortnum.NoScale)
+	if mostlyStrings && l.strayNumbers <= manyStrays && !l.byValue() {
+		l.shapeClasses = nil
+	}
+}
+
+// addNumbers adds the worker's words, a scale at a time.
+func (l *textLane) addNumbers(shapes []shortnum.Shape, scales uint8) {
+	if l.column.config.Distinct == distinct.None {
+		return
+	}
+	w := l.column.worker
+	for left := scales &^ (1 << shortnum.NoScale); left != 0; left &= left - 1 {
+		scale, values := bits.TrailingZeros8(left), w.words[:len(shapes)]
+		if scales != 1<<scale {
+			n := 0
+			for i, shape := range shapes {
+				w.ofScale[n%stride] = values[i]
+				n += one(shortnum.Scale(shape) == scale)
+			}
+			values = w.ofScale[:n]
+		}
+		if l.byValue() {
+			l.column.addDecimals(values, scale)
+		} else {
+			l.column.addInts(l.numberDomain(scale), values)
+		}
+	}
+}
+
+// numberDomain lets a cell's 7 equal a typed 7, while the text '7' stays apart.
+func (l *textLane) numberDomain(scale int) distinct.Domain {
+	if l.content == batch.Cell {
+		return numberDomain + distinct.Domain(scale)
+	}
+	return spelledDomain + distinct.Domain(scale)
+}
+
+// addRest sees to the rows without a class: new shapes, and what is no short
+// number. It returns how many there were of the latter.
+func (l *textLane) addRest(views []batch.View, data []byte, classes []distinct.Class) int {
+	w := l.column.worker
+	unknown := 0
+	for row, class := range classes {
+		w.restRows[unknown%stride] = uint16(row)
+		unknown += one(class == 0)
+	}
+	n := 0
+	for _, row := range w.restRows[:unknown] {
+		shape := w.shapes[row]
+		if shortnum.Scale(shape) == shortnum.NoScale {
+			w.restRows[n], w.restViews[n] = row, views[row]
+			n++
+			continue
+		}
+		if l.shapeClasses[shape] == 0 {
+			l.shapeClasses[shape] = l.classify(views[row].Bytes(data))
+		}
+		classes[row] = l.shapeClasses[shape]
+	}
+	if l.byValue() {
+		l.addLongNumbers(w.restViews[:n], data, w.restClasses[:n])
+	} else {
+		l.addStrings(w.restViews[:n], data, w.restClasses[:n])
+	}
+	others := 0
+	for i, row := range w.restRows[:n] {
+		classes[row] = w.restClasses[i]
+		if w.shapes[row] == shortnum.Empty {
+			l.shapeClasses[shortnum.Empty] = classes[row]
+		} else {
+			others++
+		}
+	}
+	return others
+}
+
+func (l *textLane) addStrings(views []batch.View, data []byte, classes []distinct.Class) {
+	l.strings.Add(views, data, classes, l)
+	l.column.addPending()
+}
+
+// Label classifies a value that the set of strings has not seen.
+func (l *textLane) Label(value []byte) (class distinct.Class, counts bool) {
+	c := l.column
+	if l.content >= batch.Opaque {
+		return c.classOf(contentMasks[l.content], nil), true
+	}
+	trimmed := classify.Trim(value)
+	if len(trimmed) == 0 && l.content == batch.Cell {
+		return nullClass, false
+	}
+	for _, token := range c.config.NullTokens {
+		if string(trimmed) == token {
+			return nullClass, false
+		}
+	}
+	if len(value) <= shortnum.MaxLength && l.hasNumbers {
+		if digits, shape := shortnum.Parse(batch.MakeView(value[:cap(value)], 0, len(value))); shortnum.Scale(shape) != shortnum.NoScale {
+			l.strayNumbers++
+			c.worker.pending = append(c.worker.pending, pendingInt{l.numberDomain(shortnum.Scale(shape)), digits})
+			return l.classify(trimmed), false
+		}
+	}
+	return l.classify(trimmed), true
+}
+
+func (l *textLane) classify(trimmed []byte) distinct.Class {
+	c := l.column
+	var mask classify.Mask
+	switch {
+	case l.content == batch.Number:
+		mask = classify.Number(trimmed, c.wanted)
+	case l.content == batch.Decimal:
+		mask = classify.Number(trimmed, c.wanted&^classify.Float64)
+	case len(trimmed) <= len("null") && classify.PlaceholderOf(trimmed) != classify.NoPlaceholder:
+		return c.classOf(0, trimmed)
+	case c.wanted == 0:
+	case l.content == batch.Quoted:
+		mask = classify.Text(trimmed, c.wanted&^(classify.Numbers|classify.Booleans|classify.JSONValue)) | classify.JSONValue
+	default:
+		mask = classify.Text(trimmed, c.wanted)
+	}
+	return c.classOf(mask, nil)
+}

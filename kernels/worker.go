@@ -1,0 +1,59 @@
+package kernels
+
+import (
+	"github.com/schemascope/schemascope/batch"
+	"github.com/schemascope/schemascope/kernels/distinct"
+	"github.com/schemascope/schemascope/kernels/internal/shortnum"
+)
+
+// stride is how many values go through a kernel at once, so that its scratch
+// space stays in the first-level cache.
+const stride = 512
+
+// Worker holds what the columns of one goroutine share.
+type Worker struct {
+	pool *distinct.Pool
+	err  error
+
+	// These are as long as a batch.
+	rowClasses, anyValue, validClasses, entryClasses []distinct.Class
+	rows, entries, indices                           []int32
+	// entrySlots is as long as a dictionary, and all zero between uses.
+	entrySlots []int32
+
+	views, restViews       [stride]batch.View
+	restRows               [stride]uint16
+	restClasses            [stride]distinct.Class
+	words, picked, ofScale [stride]int64
+	shapes                 [stride]shortnum.Shape
+	text                   []byte
+	// pending holds integers found one at a time, until their sets are free.
+	pending []pendingInt
+}
+
+// NewWorker returns a worker whose sets draw on a budget.
+func NewWorker(budget *distinct.Budget) *Worker { return &Worker{pool: budget.NewPool()} }
+
+// resized returns n elements, with whatever they held.
+func resized[T any](slice []T, n int) []T {
+	if cap(slice) < n {
+		return make([]T, n, n+n/4)
+	}
+	return slice[:n]
+}
+
+func fill(classes []distinct.Class, class distinct.Class) {
+	if len(classes) > 0 {
+		classes[0] = class
+	}
+	for done := 1; done < len(classes); done *= 2 {
+		copy(classes[done:], classes[:done])
+	}
+}
+
+func one(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}
