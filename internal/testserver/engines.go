@@ -19,7 +19,7 @@ func Postgres(t testing.TB, settings ...string) *Server {
 	t.Helper()
 	initdb, err := filepath.EvalSymlinks(find(t, "initdb", "/usr/lib/postgresql/*/bin"))
 	must(t, err)
-	h, port := newHome(t), freePort(t)
+	h, port := newHome(t, true), freePort(t)
 	h.run(initdb, "-D", "data", "-U", "admin", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
 	args := []string{"-D", "data", "-h", "127.0.0.1", "-p", strconv.Itoa(port), "-k", h.dir, "-F"}
 	rules := h.write("rules", "host all admin 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n")
@@ -37,7 +37,7 @@ func Postgres(t testing.TB, settings ...string) *Server {
 func MariaDB(t testing.TB, options ...string) *Server {
 	t.Helper()
 	install, program := find(t, "mariadb-install-db"), find(t, "mariadbd", "/usr/sbin")
-	h, port := newHome(t), freePort(t)
+	h, port := newHome(t, true), freePort(t)
 	shared := []string{"--no-defaults", "--datadir=" + h.path("data"), "--innodb-flush-log-at-trx-commit=0"}
 	h.run(install, append(shared, "--auth-root-authentication-method=normal", "--skip-test-db")...)
 	setup := h.write("setup.sql", "CREATE DATABASE shop CHARACTER SET utf8mb4;\n")
@@ -54,7 +54,7 @@ func MariaDB(t testing.TB, options ...string) *Server {
 func ClickHouse(t testing.TB) *Server {
 	t.Helper()
 	program := find(t, "clickhouse-server", "/usr/sbin")
-	h, port := newHome(t), freePort(t)
+	h, port := newHome(t, true), freePort(t)
 	const account = "<networks><ip>127.0.0.1</ip></networks><profile>default</profile><quota>default</quota>"
 	users := h.write("users.xml", `<yandex><profiles><default/></profiles><quotas><default/></quotas><users>
 		<default><password/>`+account+`</default>

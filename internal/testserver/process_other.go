@@ -4,6 +4,4 @@ package testserver
 
 import "os/exec"
 
-func handOver(string) error { return nil }
-
-func isolate(*exec.Cmd) {}
+func (home) isolate(*exec.Cmd) {}

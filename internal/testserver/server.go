@@ -92,15 +92,27 @@ func must(t testing.TB, err error) {
 type home struct {
 	t   testing.TB
 	dir string
+	// dropRoot says that the server refuses to run as root.
+	dropRoot bool
 }
 
-func newHome(t testing.TB) home {
+func newHome(t testing.TB, refusesRoot bool) home {
 	t.Helper()
 	dir, err := os.MkdirTemp("", "server")
 	must(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
-	must(t, handOver(dir))
-	return home{t, dir}
+	h := home{t, dir, refusesRoot && os.Geteuid() == 0}
+	h.handOver(dir)
+	return h
+}
+
+// nobody is the user and group that stand in for root.
+const nobody = 65534
+
+func (h home) handOver(path string) {
+	if h.dropRoot {
+		must(h.t, os.Chown(path, nobody, nobody))
+	}
 }
 
 func (h home) path(name string) string { return filepath.Join(h.dir, name) }
@@ -109,7 +121,7 @@ func (h home) write(name, content string) string {
 	h.t.Helper()
 	must(h.t, os.MkdirAll(filepath.Dir(h.path(name)), 0o755))
 	must(h.t, os.WriteFile(h.path(name), []byte(content), 0o600))
-	must(h.t, handOver(h.path(name)))
+	h.handOver(h.path(name))
 	return h.path(name)
 }
 
@@ -117,7 +129,7 @@ func (h home) command(ctx context.Context, program string, args ...string) *exec
 	command := exec.CommandContext(ctx, program, args...)
 	command.Dir = h.dir
 	command.Env = append(os.Environ(), "HOME="+h.dir)
-	isolate(command)
+	h.isolate(command)
 	return command
 }
 

@@ -4,7 +4,10 @@
 package all
 
 import (
+	_ "github.com/schemascope/schemascope/readers/clickhouse"
+	_ "github.com/schemascope/schemascope/readers/duckdb"
 	_ "github.com/schemascope/schemascope/readers/mysql"
 	_ "github.com/schemascope/schemascope/readers/postgres"
 	_ "github.com/schemascope/schemascope/readers/sqlite"
+	_ "github.com/schemascope/schemascope/readers/trino"
 )

@@ -60,10 +60,13 @@ func readHeader(path string) (logged bool, state fs.FileInfo, err error) {
 		return false, nil, err
 	}
 	defer opened.Close()
-	var version [1]byte
-	_, _ = opened.ReadAt(version[:], readVersionOffset) // SQLite judges a file that is too short.
+	var header [readVersionOffset + 1]byte
+	_, _ = opened.ReadAt(header[:], 0) // SQLite judges a file that is too short.
+	if string(header[8:12]) == "DUCK" {
+		return false, nil, fmt.Errorf("%[1]s is a DuckDB database, not a SQLite one: give it as duckdb:///%[1]s", path)
+	}
 	state, err = opened.Stat()
-	return version[0] == loggedVersion, state, err
+	return header[readVersionOffset] == loggedVersion, state, err
 }
 
 func exists(path string) bool {

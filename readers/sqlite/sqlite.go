@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/schemascope/schemascope/readers"
 	"github.com/schemascope/schemascope/readers/internal/sqlsource"
 	"github.com/schemascope/schemascope/schema"
 )
@@ -16,7 +17,7 @@ func init() {
 	sqlsource.RegisterFiles(open, "SQLite", []string{".db", ".sqlite", ".sqlite3"}, []string{"sqlite", "sqlite3"})
 }
 
-func open(path string) (*sqlsource.Database, error) {
+func open(path string, _ readers.Options) (*sqlsource.Database, error) {
 	file, err := inspect(path)
 	if err != nil {
 		return nil, err

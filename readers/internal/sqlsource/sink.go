@@ -118,6 +118,8 @@ func (s *Sink) SetText(column int, text []byte) error {
 		valid = err == nil
 	case Date, Timestamp, Time:
 		valid = s.setTemporal(column, text)
+	case Decimal:
+		s.Bytes(column, batch.Decimal, s.padFraction(text, described.Type.Scale))
 	case UUID:
 		s.Bytes(column, batch.Opaque, s.spellUUID(text))
 	case NormalJSON:
@@ -130,6 +132,18 @@ func (s *Sink) SetText(column int, text []byte) error {
 		return fmt.Errorf("column '%s' holds a value that is no %s", described.Name, kinds[described.Type.Kind].declared)
 	}
 	return nil
+}
+
+func (s *Sink) padFraction(number []byte, scale int) []byte {
+	if scale == 0 {
+		return number
+	}
+	whole, fraction, _ := bytes.Cut(number, []byte("."))
+	s.rewritten = append(append(append(s.rewritten[:0], whole...), '.'), fraction...)
+	for range scale - len(fraction) {
+		s.rewritten = append(s.rewritten, '0')
+	}
+	return s.rewritten
 }
 
 func (s *Sink) spellUUID(value []byte) []byte {

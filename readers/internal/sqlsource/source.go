@@ -35,9 +35,9 @@ func Register(open func(*URL) (*Database, error), dialects ...string) {
 
 // RegisterFiles makes known an engine whose databases are files: by extension, and
 // by URLs such as dialect:///relative.db and dialect:////absolute.db.
-func RegisterFiles(open func(path string) (*Database, error), name string, extensions, dialects []string) {
+func RegisterFiles(open func(path string, options readers.Options) (*Database, error), name string, extensions, dialects []string) {
 	openPath := func(ctx context.Context, path string, options readers.Options) (readers.Source, error) {
-		database, err := open(path)
+		database, err := open(path, options)
 		if err != nil {
 			return nil, err
 		}

@@ -18,6 +18,9 @@ type Type struct {
 	// text by its bytes, whatever the collation or trailing spaces; -0 and 0 alike;
 	// all NaNs alike; instants without regard to zone. The default is Read.
 	Key Template
+	// Scale is a decimal's fixed number of digits after the point. It is needed only
+	// where the driver drops the zeros that end a fraction.
+	Scale int
 	// Fraction, for a decimal without a fixed scale, is the condition that Read
 	// spells a value with a point, since 5 and 5.0 are one value of two types.
 	Fraction Template
