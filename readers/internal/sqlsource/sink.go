@@ -5,7 +5,6 @@ import (
 	"database/sql/driver"
 	"encoding/hex"
 	"fmt"
-	"reflect"
 	"strconv"
 	"strings"
 	"time"
@@ -81,22 +80,19 @@ func (s *Sink) Set(column int, value driver.Value) error {
 		}
 	case float32:
 		return s.Set(column, float64(typed))
+	case *time.Time:
+		if typed != nil {
+			return s.Set(column, *typed)
+		}
 	case time.Time:
 		if s.setMoment(column, typed) {
 			return nil
 		}
 	}
-	// Drivers return pointers for nullable columns, and integers of every width.
-	if pointer := reflect.ValueOf(value); pointer.Kind() == reflect.Pointer {
-		if pointer.IsNil() {
-			return nil
-		}
-		if _, isBig := value.(interface{ BitLen() int }); !isBig {
-			return s.Set(column, pointer.Elem().Interface())
-		}
+	if text, valid := textOf(value); valid {
+		return s.Set(column, text)
 	}
-	s.text = fmt.Append(s.text[:0], value)
-	return s.SetText(column, s.text)
+	return nil
 }
 
 // SetText sets a cell from its text, as the column's Kind describes.
@@ -184,19 +180,3 @@ func isDigit(c byte) bool { return c-'0' < 10 }
 
 func isTrue(text string) bool { return text != "" && strings.IndexByte("1tTyY", text[0]) >= 0 }
 
-// textsOf returns a row as text, with NULL as the empty string.
-func textsOf(values []driver.Value) []string {
-	texts := make([]string, len(values))
-	for i, value := range values {
-		switch direct := reflect.Indirect(reflect.ValueOf(value)); {
-		case !direct.IsValid():
-		case direct.Kind() == reflect.Slice:
-			texts[i] = string(direct.Bytes())
-		case direct.CanFloat():
-			texts[i] = strconv.FormatFloat(direct.Float(), 'f', -1, 64)
-		default:
-			texts[i] = fmt.Sprint(direct)
-		}
-	}
-	return texts
-}

@@ -187,6 +187,9 @@ func (s *source) Table(ctx context.Context, name readers.TableName) (readers.Tab
 	if err != nil {
 		return nil, s.explain(ctx, cannotRead(name.Name), err)
 	}
+	if s.pushdown {
+		return aggregable{found}, nil
+	}
 	return found, nil
 }
 
