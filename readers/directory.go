@@ -161,7 +161,7 @@ func (d *directory) fileTable(ctx context.Context, item item, name, inner string
 // container opens a workbook or a database once. It returns nil for a file that
 // is always one table.
 func (d *directory) container(ctx context.Context, path string) (Source, error) {
-	if format, known := formats[nameFile(path).Extension]; !known || format.Text {
+	if !mayHoldTables(path) {
 		return nil, nil
 	}
 	d.mutex.Lock()

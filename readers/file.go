@@ -40,6 +40,12 @@ func nameFile(path string) File {
 // IsDataFile reports whether a file's name is that of a format that Open reads.
 func IsDataFile(path string) bool { return nameFile(path).Extension != "" }
 
+// mayHoldTables is false of text formats, which always hold one.
+func mayHoldTables(path string) bool {
+	format, known := formats[nameFile(path).Extension]
+	return known && !format.Text
+}
+
 // openFile opens a file or a named pipe.
 func openFile(ctx context.Context, path string, options Options) (Source, error) {
 	file := nameFile(path)

@@ -38,11 +38,12 @@ type fileScan struct {
 func (s fileScan) Close() error { return errors.Join(s.Scan.Close(), s.source.Close()) }
 
 // tableOfFile returns the table that a file stands for: the one of that name,
-// or else its only one.
+// or of the file's own, or else its only one.
 func tableOfFile(ctx context.Context, source Source, path, name string) (Table, error) {
-	table, err := source.Table(ctx, TableName{Name: name})
-	if !errors.Is(err, ErrNoTable) {
-		return table, err
+	for _, candidate := range []string{name, nameFile(path).Stem} {
+		if table, err := source.Table(ctx, TableName{Name: candidate}); !errors.Is(err, ErrNoTable) {
+			return table, err
+		}
 	}
 	if lone, ok := source.(Lone); ok {
 		return lone.Only(), nil

@@ -1,6 +1,7 @@
 package readers
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"slices"
@@ -19,7 +20,30 @@ func openGlob(pattern string, options Options) (Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return One(parts{folderName(found.base), found, options}), nil
+	return glob{one{parts{folderName(found.base), found, options}}, found, options}, nil
+}
+
+// glob is the files that a pattern matches, as one table.
+type glob struct {
+	one
+	listing
+	options Options
+}
+
+// Table also finds a sheet or a table that the first file holds, to be read from every file.
+func (g glob) Table(ctx context.Context, name TableName) (Table, error) {
+	if table, err := g.one.Table(ctx, name); err == nil || !mayHoldTables(g.files[0]) {
+		return table, err
+	}
+	first, err := openFile(ctx, g.files[0], g.options)
+	if err != nil {
+		return nil, err
+	}
+	_, err = first.Table(ctx, name)
+	if err := cmp.Or(err, first.Close()); err != nil {
+		return nil, err
+	}
+	return parts{name.Name, g.listing, g.options}, nil
 }
 
 func (p parts) Name() TableName { return TableName{Name: p.name} }

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/schemascope/schemascope/batch"
+	"github.com/schemascope/schemascope/internal/tempfile"
 )
 
 // spillParts is how many hash ranges a run is indexed by.
@@ -34,7 +35,7 @@ type spillFile struct {
 // write adds a table's hashed keys to its runs. Buffer is scratch space.
 func (f *spillFile) write(t table, buffer *[]byte) error {
 	const flushAt = 256 << 10
-	if f.once.Do(func() { f.file, f.err = createNameless(f.dir) }); f.err != nil {
+	if f.once.Do(func() { f.file, f.err = tempfile.Create(f.dir) }); f.err != nil {
 		return f.failure(f.err)
 	}
 	written := run{keys: t.keys(), size: t.encodedSize()}

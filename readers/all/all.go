@@ -10,4 +10,5 @@ import (
 	_ "github.com/schemascope/schemascope/readers/postgres"
 	_ "github.com/schemascope/schemascope/readers/sqlite"
 	_ "github.com/schemascope/schemascope/readers/trino"
+	_ "github.com/schemascope/schemascope/readers/xlsx"
 )

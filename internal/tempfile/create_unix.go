@@ -1,14 +1,14 @@
 //go:build !windows
 
-package distinct
+package tempfile
 
 import (
 	"errors"
 	"os"
 )
 
-// createNameless returns a private file that vanishes however the process ends.
-func createNameless(dir string) (*os.File, error) {
+// Create returns a private file that vanishes however the process ends.
+func Create(dir string) (*os.File, error) {
 	file, err := os.CreateTemp(dir, "schemascope-")
 	if err != nil {
 		return nil, err
