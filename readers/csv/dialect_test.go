@@ -25,7 +25,7 @@ func (c sniffCase) sniff(t *testing.T) (found dialect, rest string, err error) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if found, err = sniff(text, file, c.options, readers.Request{Declared: strings.Fields(c.declared)}); err != nil {
+	if found, err = sniff(text, file, c.options, readers.Request{Declared: strings.FieldsFunc(c.declared, func(r rune) bool { return r == '/' })}); err != nil {
 		return found, "", err
 	}
 	left, _, err := text.Peek(len(c.text))
@@ -49,7 +49,7 @@ func checkSniffs(t *testing.T, cases []sniffCase) {
 				separator += "_"
 			}
 			if got := fmt.Sprintf("%s %d %s", separator, found.firstLine, strings.Join(names, "/")); got != c.want {
-				t.Errorf("got %.200q, want %.200q", got, c.want)
+				t.Errorf("got %.200q, want %.200q from %.200q", got, c.want, c.text)
 			}
 			used := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimSuffix(c.text, rest))
 			if lines := int64(strings.Count(used, "\n")); rest != "" && (lines+1 != found.firstLine || used != "" && !strings.HasSuffix(used, "\n")) {
@@ -99,7 +99,7 @@ func TestTitles(t *testing.T) {
 		{name: "padded title", text: "Weights,,\n,,\n" + table, want: ", 4 id/town/kg"},
 		{name: "bare title", text: "Weights\n" + table, want: ", 3 id/town/kg"},
 		{name: "title with commas", text: "Weights, by town, in May\n\n" + table, want: ", 4 id/town/kg"},
-		{name: "title with a comma over semicolons", text: "Weights, May\nid;kg\n1;2,5\n2;3,5\n", want: "; 3 id/kg"},
+		{name: "title with a comma over semicolons", text: "Weights, May\nOslo, NO\nid;kg\n" + strings.Repeat("1;2,5\n", 99), want: "; 4 id/kg"},
 		{name: "title over words", text: "Our people\n" + words, want: ", 3 name/town/land"},
 		{name: "padded word over words", text: "People,,\n" + words, want: ", 3 name/town/land"},
 		{name: "title over no rows", text: "Our people\n\nname,town\n", want: ", 4 name/town"},
@@ -122,9 +122,9 @@ func TestTitles(t *testing.T) {
 		},
 		{name: "group names", text: "Who,,Weight\n" + table, want: ", 3 id/town/kg"},
 		{name: "title, then group names", text: "Weights in May,,,\nWho,,Weight,\nid,town,net,gross\n1,Oslo,2,3\n", want: ", 4 id/town/net/gross"},
-		{name: "declared names settle it", text: "People\nname,town\nJo,Oslo\n", declared: "Name town", want: ", 3 name/town"},
+		{name: "declared names settle it", text: "People\nname,town\nJo,Oslo\n", declared: "Name/town", want: ", 3 name/town"},
 		{name: "declared single column", text: "Our codes\n\ncode\naa\n", declared: "code", want: ", 4 code"},
-		{name: "a note starts with a declared name", text: "id,7\n\n" + table, declared: "id town kg", want: ", 4 id/town/kg"},
+		{name: "a note starts with a declared name", text: "id,7\n\n" + table, declared: "id/town/kg", want: ", 4 id/town/kg"},
 		{name: "skip rows", text: "a \"\n\"b\r\n" + table, options: readers.Options{SkipRows: new(2)}, want: ", 4 id/town/kg"},
 		{name: "skip none", text: "Weights,,\n" + table, options: readers.Options{SkipRows: new(0)}, want: ", 2 Weights/column_2/column_3"},
 		{name: "skip all", text: table, options: readers.Options{SkipRows: new(9)}, want: ", 4 "},
@@ -146,7 +146,7 @@ func TestFirstLineStaysTheHeader(t *testing.T) {
 		{name: "number of", text: "# of items\n4\n5\n", want: ", 2 # of items"},
 		{name: "colours", text: "colour\n#fff\n#000\n", want: ", 2 colour"},
 		{name: "a first null", text: "first name\n\nJo\nAl\n", want: ", 2 first name"},
-		{name: "values are declared names", text: "field,type\nid,int\nkg,float\n", declared: "id kg", want: ", 2 field/type"},
+		{name: "values are declared names", text: "field,type\nid,int\nkg,float\n", declared: "id/kg", want: ", 2 field/type"},
 	})
 }
 

@@ -58,6 +58,8 @@ type merit struct {
 	regular float64
 	// skipped counts the rows above the header, and width its cells.
 	skipped, width int
+	// regularUntil is the index of the first row below the header that is unlike it.
+	regularUntil int
 	// rank is the place in separators.
 	rank int
 }
@@ -70,7 +72,7 @@ func (s *sniffer) merit(r *reading) merit {
 		return m
 	}
 	names := r.places[r.header]
-	m.skipped, m.width = r.header, len(names.cells)
+	m.skipped, m.regularUntil, m.width = r.header, r.header, len(names.cells)
 	if !s.positional {
 		m.known = s.finder.Known(r.rows[r.header])
 	}
@@ -84,7 +86,10 @@ func (s *sniffer) merit(r *reading) merit {
 		if i <= 1 {
 			weight = 5
 		}
-		score, weights = score+weight*likeness(names.cells, row.record), weights+weight
+		like := likeness(names.cells, row.record)
+		if score, weights = score+weight*like, weights+weight; like == 1 && m.regularUntil == r.header+i {
+			m.regularUntil++
+		}
 	}
 	m.regular = score / weights
 	if split := slices.IndexFunc(r.body(), func(row place) bool { return len(row.cells) > 1 }); split < 0 && len(r.body()) > 0 {
@@ -114,9 +119,11 @@ func (m merit) credible() bool {
 }
 
 func (m merit) compare(other merit) int {
-	// A few ragged rows say less than a header that is much wider.
+	// Where both account for the top rows, a few ragged ones lower down say less
+	// than where the header is and how wide.
+	agree := min(m.regularUntil, other.regularUntil) > max(m.skipped, other.skipped)
 	regular := cmp.Compare(m.regular, other.regular)
-	if m.skipped == other.skipped && m.width != other.width && min(m.regular, other.regular) >= 0.9 {
+	if agree && (m.skipped != other.skipped || m.width != other.width) && min(m.regular, other.regular) >= 0.9 {
 		regular = 0
 	}
 	return cmp.Or(cmp.Compare(m.known, other.known), regular, cmp.Compare(other.skipped, m.skipped),

@@ -65,30 +65,31 @@ func (f Finder) Find(rows []Row) int {
 	return first
 }
 
-// afterComments steps over leading comments. The last of them stays if it looks
-// like a header, as "#,name" and "# of items" can.
+// afterComments steps over leading comments, but not over a header that starts
+// like one, as "#,name" and "# of items" do.
 func (f Finder) afterComments(rows []Row) int {
 	next := slices.IndexFunc(rows, func(row Row) bool { return !row.Comment() })
 	if next <= 0 {
 		return 0
 	}
 	last, below := rows[next-1], rows[next]
-	if known := f.Known(last) - f.Known(below); known > 0 {
-		return next - 1
-	} else if known < 0 {
+	if f.Known(below) > max(f.Known(rows[0]), f.Known(last)) {
 		return next
 	}
-	if below.span() == 1 && len(last.Cells) == 1 {
-		if strings.HasPrefix(last.lead(), "# ") && kindOf(below.lead()) == word {
-			return next
-		}
-		return 0
+	split := func(row Row) bool { return row.filled() > 1 && (!row.Prose || below.Prose) }
+	if at := slices.IndexFunc(rows[:next], func(row Row) bool {
+		return split(row) && len(row.Cells) == len(below.Cells) && row.filled() >= below.filled() && row.names() && !row.labelled()
+	}); at >= 0 {
+		return at
 	}
-	sentence := last.Prose && !below.Prose
-	if last.filled() > 1 && !sentence && (len(last.Cells) == len(below.Cells) || !below.names() || last.filled() >= below.span()) {
+	switch {
+	case f.Known(last) > f.Known(below), split(last) && !below.names() && !lone(below):
 		return next - 1
+	case len(below.Cells) == 1 && (!slices.ContainsFunc(rows[:next], Row.wordy) || kindOf(below.lead()) != word):
+		return 0
+	default:
+		return next
 	}
-	return next
 }
 
 // byName finds a lower row that has more of the declared names than the first.
@@ -144,7 +145,7 @@ func heads(row Row, body []Row) bool {
 func preamble(above []Row, row Row, body []Row) bool {
 	first, typed := above[0], overValues(row, body)
 	width := func(r Row) int {
-		if r.Comment() || r.Prose && !row.Prose && (row.AfterGap || r.filled() < row.filled()) {
+		if r.Comment() && !first.Comment() || r.Prose && !row.Prose && (row.AfterGap || r.filled() < row.filled()) {
 			return 1
 		}
 		return r.filled()

@@ -179,4 +179,3 @@ func trimFractions(to, document []byte) []byte {
 func isDigit(c byte) bool { return c-'0' < 10 }
 
 func isTrue(text string) bool { return text != "" && strings.IndexByte("1tTyY", text[0]) >= 0 }
-
