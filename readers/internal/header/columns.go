@@ -13,7 +13,7 @@ import (
 )
 
 // ErrTooWide is the refusal of a table with too many columns.
-var ErrTooWide = fmt.Errorf("more columns than the limit of %d", readers.MaxColumns)
+var ErrTooWide = readers.ErrTooManyColumns
 
 // DuplicateError is a header that has a name twice.
 type DuplicateError struct{ Name string }
@@ -29,7 +29,7 @@ func Columns(cells []string, verbatim bool) ([]batch.Column, error) {
 	columns := make([]batch.Column, len(cells))
 	taken := make(map[string]bool, len(cells))
 	for i, cell := range cells {
-		name := decode(cell)
+		name := Decode(cell)
 		if trimmed := strings.TrimSpace(name); trimmed == "" {
 			continue
 		} else if !verbatim {
@@ -65,8 +65,8 @@ func SkippedNote(unit string, first, header int64) string {
 	return fmt.Sprintf("skipped %s above the header, which is on %s %d (--skip-rows overrides)", skipped, unit, header)
 }
 
-// decode reads a name as UTF-8, or else as Windows-1252.
-func decode(name string) string {
+// Decode reads a name as UTF-8, or else as Windows-1252.
+func Decode(name string) string {
 	if utf8.ValidString(name) {
 		return name
 	}

@@ -41,7 +41,7 @@ func (f Finder) Known(row Row) int {
 	}
 	seen := map[string]bool{}
 	for _, cell := range row.Cells {
-		if name := strings.ToLower(strings.TrimSpace(decode(cell))); f.declared[name] {
+		if name := strings.ToLower(strings.TrimSpace(Decode(cell))); f.declared[name] {
 			seen[name] = true
 		}
 	}

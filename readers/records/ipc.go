@@ -1,0 +1,138 @@
+package records
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/ipc"
+
+	"github.com/schemascope/schemascope/readers"
+	"github.com/schemascope/schemascope/readers/internal/guard"
+)
+
+func init() {
+	readers.RegisterFormat(readers.Format{
+		Name:       "Arrow IPC",
+		Extensions: []string{".arrow", ".arrows", ".feather", ".ipc"},
+		Open: func(_ context.Context, file readers.File, _ readers.Options) (readers.Source, error) {
+			return readers.One(ipcTable{file}), nil
+		},
+	})
+}
+
+type ipcTable struct{ file readers.File }
+
+func (t ipcTable) Name() readers.TableName { return readers.TableName{Name: t.file.Stem} }
+
+func (t ipcTable) Scan(_ context.Context, request readers.Request) (scan readers.Scan, err error) {
+	opened, err := os.Open(t.file.Path)
+	if err != nil {
+		return nil, err
+	}
+	var (
+		schema *arrow.Schema
+		from   supply
+	)
+	inSchema := func(err error) error { return fmt.Errorf("in the schema: %w", err) }
+	err = guard.Run(inSchema, func() (err error) {
+		schema, from, err = openIPC(opened, request)
+		return err
+	})
+	if err != nil {
+		err = fmt.Errorf("%s: %w", t.file.Path, err)
+	} else {
+		scan, err = newScan(t.file.Path, schema, request, from)
+	}
+	if err != nil {
+		return nil, errors.Join(err, opened.Close())
+	}
+	return scan, nil
+}
+
+// ipcFile is an open IPC file or stream.
+type ipcFile struct {
+	*os.File
+	size int64
+}
+
+// openIPC tells a file from a stream by its first bytes, since both go by every extension.
+func openIPC(opened *os.File, request readers.Request) (schema *arrow.Schema, from supply, err error) {
+	info, err := opened.Stat()
+	if err != nil {
+		return nil, from, err
+	}
+	f := ipcFile{opened, info.Size()}
+	switch head, _ := f.bytesAt(0, int64(len(ipc.Magic))); {
+	case bytes.Equal(head, ipc.Magic):
+		schema, from, err = f.openFile(request)
+	case bytes.HasPrefix(head, []byte("FEA1")):
+		err = errors.New("version 1 of Feather is not supported; save it as version 2")
+	default:
+		schema, from, err = f.openStream()
+	}
+	from.file, from.extent.Bytes = opened, f.size
+	return schema, from, err
+}
+
+func (f ipcFile) options() []ipc.Option {
+	return []ipc.Option{
+		ipc.WithAllocator(guard.Allocator(max(f.size, math.MaxInt32))),
+		ipc.WithBodySizeLimit(f.size),
+		ipc.WithEnsureNativeEndian(true),
+	}
+}
+
+func (f ipcFile) cutShort() error {
+	return fmt.Errorf("the file is cut short: it ends at byte %d", f.size)
+}
+
+func (f ipcFile) bytesAt(offset, length int64) ([]byte, error) {
+	if offset < 0 || length < 0 || length > f.size-offset {
+		return nil, f.cutShort()
+	}
+	data := make([]byte, length)
+	_, err := f.ReadAt(data, offset)
+	return data, err
+}
+
+func damagedAt(offset int64) error { return fmt.Errorf("at byte %d: %w", offset, guard.ErrDamaged) }
+
+// checked wraps a loader with a test of every offset and index in its record.
+func checked(offset int64, load loader) loader {
+	return func() (record arrow.RecordBatch, bytes int64, err error) {
+		err = guard.Run(func(error) error { return damagedAt(offset) }, func() (err error) {
+			if record, bytes, err = load(); err != nil {
+				return err
+			}
+			for _, column := range record.Columns() {
+				if record.NumRows() < 0 || array.ValidateFull(array.MakeFromData(asBytes(column.Data()))) != nil {
+					return damagedAt(offset)
+				}
+			}
+			return nil
+		})
+		return record, bytes, err
+	}
+}
+
+// asBytes spares text the slow test for UTF-8, which counting does not need.
+func asBytes(data arrow.ArrayData) arrow.ArrayData {
+	var binary arrow.DataType
+	switch data.DataType().ID() {
+	case arrow.STRING:
+		binary = arrow.BinaryTypes.Binary
+	case arrow.LARGE_STRING:
+		binary = arrow.BinaryTypes.LargeBinary
+	case arrow.STRING_VIEW:
+		binary = arrow.BinaryTypes.BinaryView
+	default:
+		return data
+	}
+	return array.NewData(binary, data.Len(), data.Buffers(), nil, data.NullN(), data.Offset())
+}
