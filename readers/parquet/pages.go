@@ -1,0 +1,223 @@
+package parquet
+
+import (
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+
+	"github.com/apache/arrow-go/v18/parquet"
+	"github.com/apache/arrow-go/v18/parquet/compress"
+	"github.com/apache/thrift/lib/go/thrift"
+)
+
+// The kinds of page that hold values.
+const (
+	dataPage       = 0
+	dictionaryPage = 2
+	dataPageV2     = 3
+)
+
+type pageHeader struct {
+	kind             int
+	stored, unpacked int
+	summed           bool
+	checksum         uint32
+
+	// values counts nulls too.
+	values                  int
+	encoding, levelEncoding parquet.Encoding
+	// A version 2 page starts with its levels, which are never compressed.
+	repetitionBytes, definitionBytes int
+	uncompressed                     bool
+}
+
+func (h *pageHeader) holdsRows() bool { return h.kind == dataPage || h.kind == dataPageV2 }
+
+// read parses a PageHeader. The numbers are those of parquet.thrift.
+func (h *pageHeader) read(r *thriftReader) {
+	*h = pageHeader{kind: -1, values: -1}
+	for field := range r.fields {
+		switch {
+		case field.is(1, thrift.I32):
+			h.kind = r.integer()
+		case field.is(2, thrift.I32):
+			h.unpacked = r.integer()
+		case field.is(3, thrift.I32):
+			h.stored = r.integer()
+		case field.is(4, thrift.I32):
+			h.summed, h.checksum = true, uint32(r.integer())
+		case h.kind == dataPage && field.is(5, thrift.STRUCT),
+			h.kind == dictionaryPage && field.is(7, thrift.STRUCT),
+			h.kind == dataPageV2 && field.is(8, thrift.STRUCT):
+			h.readDetails(r)
+		default:
+			r.skip(field)
+		}
+	}
+}
+
+func (h *pageHeader) readDetails(r *thriftReader) {
+	for field := range r.fields {
+		switch second := h.kind == dataPageV2; {
+		case field.is(1, thrift.I32):
+			h.values = r.integer()
+		case !second && field.is(2, thrift.I32), second && field.is(4, thrift.I32):
+			h.encoding = parquet.Encoding(r.integer())
+		case !second && field.is(3, thrift.I32):
+			h.levelEncoding = parquet.Encoding(r.integer())
+		case second && field.is(5, thrift.I32):
+			h.definitionBytes = r.integer()
+		case second && field.is(6, thrift.I32):
+			h.repetitionBytes = r.integer()
+		case second && field.is(7, thrift.BOOL):
+			h.uncompressed = !r.boolean()
+		default:
+			r.skip(field)
+		}
+	}
+}
+
+// pageReader walks the pages of a span.
+type pageReader struct {
+	chunk *chunk
+	// offset is where the next page starts, and left how many values are to come.
+	offset, left int64
+
+	header pageHeader
+	// start is where the current page's header lies.
+	start int64
+
+	thrift thriftReader
+	// window holds the file's bytes from windowStart on.
+	window      []byte
+	windowStart int64
+	unpacked    []byte
+}
+
+const (
+	// readAhead nearly always takes in the next header along with a page.
+	readAhead = 8 << 10
+	// maxHeader leaves room for statistics that quote long values.
+	maxHeader = 32 << 20
+	// slack is the spare capacity behind a page, so that its last values can be loaded as whole words.
+	slack = 32
+	// plausiblePage is a size that a page may have whatever the footer says of its chunk.
+	plausiblePage = 16 << 20
+)
+
+var errPageHeader = errors.New("a page header is damaged")
+
+// sized returns a buffer of that length with slack behind it, and any content.
+func sized(buffer []byte, length int) []byte {
+	if cap(buffer) < length+slack {
+		return make([]byte, length, length+length/8+slack)
+	}
+	return buffer[:length]
+}
+
+func (p *pageReader) reset(c *chunk, pages span) {
+	p.chunk, p.offset, p.start, p.left = c, pages.offset, pages.offset, pages.values
+}
+
+func (p *pageReader) failure(err error) error { return p.chunk.failure(p.start, err) }
+
+// read returns the file's bytes from an offset: at least size, if the data reaches so far.
+func (p *pageReader) read(offset int64, size int) ([]byte, error) {
+	available := p.chunk.file.dataEnd - offset
+	end := offset + min(int64(size), available)
+	if offset < p.windowStart || end > p.windowStart+int64(len(p.window)) {
+		p.window, p.windowStart = sized(p.window, int(min(int64(size)+readAhead, available))), offset
+		if _, err := p.chunk.file.ReadAt(p.window, offset); err != nil {
+			if errors.Is(err, io.EOF) {
+				err = errors.New("the file shrank while it was being read")
+			}
+			return nil, p.failure(err)
+		}
+	}
+	return p.window[offset-p.windowStart:], nil
+}
+
+// next reads the next page's header.
+func (p *pageReader) next() error {
+	p.start = p.offset
+	for size := 1; ; {
+		data, err := p.read(p.start, size)
+		if err != nil {
+			return err
+		}
+		p.thrift.reset(data)
+		if p.header.read(&p.thrift); p.thrift.err == nil {
+			break
+		}
+		if len(data) < size || size > maxHeader {
+			return p.failure(errPageHeader)
+		}
+		size = 2*len(data) + 1
+	}
+	p.offset += int64(p.thrift.offset()) + int64(p.header.stored)
+	if !p.plausible() {
+		return p.failure(errPageHeader)
+	}
+	if p.header.holdsRows() {
+		p.left -= int64(p.header.values)
+	}
+	return nil
+}
+
+func (p *pageReader) plausible() bool {
+	h, c := &p.header, p.chunk
+	// Old versions of parquet-mr left the dictionary's header out of a chunk's size.
+	const uncounted = 100
+	switch {
+	case h.kind < 0 || min(h.stored, h.unpacked, h.repetitionBytes, h.definitionBytes) < 0:
+		return false
+	case p.offset > min(c.offset+c.stored+uncounted, c.file.dataEnd) || int64(h.unpacked) > max(c.unpacked, plausiblePage):
+		return false
+	case h.kind == dictionaryPage:
+		return h.values >= 0 && h.values <= h.unpacked && p.start == c.offset
+	case h.holdsRows():
+		return h.values >= 0 && int64(h.values) <= p.left && h.repetitionBytes <= min(h.stored, h.unpacked)-h.definitionBytes
+	default:
+		return true
+	}
+}
+
+// stored returns the current page as it lies in the file, once its checksum has passed.
+func (p *pageReader) stored() ([]byte, error) {
+	data, err := p.read(p.offset-int64(p.header.stored), p.header.stored)
+	if err != nil {
+		return nil, err
+	}
+	data = data[:p.header.stored]
+	if p.header.summed && crc32.ChecksumIEEE(data) != p.header.checksum {
+		return nil, p.failure(errors.New("a page fails its checksum"))
+	}
+	return data, nil
+}
+
+// body returns the current page's content, and apart from it the definition
+// levels of a version 2 page. They last until the next page is read.
+func (p *pageReader) body() (levels, content []byte, err error) {
+	stored, err := p.stored()
+	if err != nil {
+		return nil, nil, err
+	}
+	h := &p.header
+	levelBytes := h.repetitionBytes + h.definitionBytes
+	levels, content = stored[h.repetitionBytes:levelBytes], stored[levelBytes:]
+	if p.chunk.compression != compress.Codecs.Uncompressed && !h.uncompressed && len(content) > 0 {
+		codec, err := compress.GetCodec(p.chunk.compression)
+		if err != nil {
+			return nil, nil, p.failure(fmt.Errorf("%s compression is not supported", p.chunk.compression))
+		}
+		p.unpacked = sized(p.unpacked, h.unpacked-levelBytes)
+		if content, err = compress.Decode(codec, p.unpacked, content); err != nil {
+			return nil, nil, p.failure(fmt.Errorf("a page does not unpack: %w", err))
+		}
+	}
+	if len(content) != h.unpacked-levelBytes {
+		return nil, nil, p.failure(errPageSize)
+	}
+	return levels, content, nil
+}

@@ -1,0 +1,181 @@
+package parquet
+
+import (
+	"fmt"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/parquet"
+	"github.com/apache/arrow-go/v18/parquet/pqarrow"
+	"github.com/apache/arrow-go/v18/parquet/schema"
+
+	"github.com/schemascope/schemascope/batch"
+	"github.com/schemascope/schemascope/readers"
+	"github.com/schemascope/schemascope/readers/internal/flat"
+)
+
+// field is a top-level field of the schema.
+type field struct {
+	index  int
+	leaves []int
+	// form is nil for a field that only the library reads.
+	form *form
+	// survey says that each value is needed once, not every row.
+	survey bool
+	selection
+}
+
+// selection is the lanes that one batch holds.
+type selection struct {
+	lanes  []flat.Lane
+	layout *batch.Layout
+}
+
+// task is one field in some rows of a row group. With no field it is the row
+// group itself: every field in a whole scan, and otherwise only its row count.
+type task struct {
+	group int
+	// firstRow is the row group's, counted from the start of the file.
+	firstRow int64
+	field    *field
+	// pages has no offset unless the task is one span of a chunk.
+	pages span
+	bytes int64
+}
+
+// plan works out the columns and deals the file out in tasks.
+func (s *scan) plan(request readers.Request) error {
+	if err := s.planFields(request); err != nil {
+		return fmt.Errorf("%s: %w", s.file.Name(), err)
+	}
+	// A sample needs its rows in order.
+	s.whole = request.Whole || request.Limit > 0
+	var largest int64
+	for group, stored := range s.file.meta.RowGroups {
+		unpacked, err := s.planGroup(group, request.Workers)
+		if err != nil {
+			return err
+		}
+		largest = max(largest, unpacked)
+		// The footer's own total is wrong in some files.
+		s.extent.Rows += stored.NumRows
+	}
+	s.extent.Workers = max(1, len(s.tasks))
+	if request.Memory > 0 {
+		s.extent.Workers = int(max(1, min(int64(len(s.tasks)), request.Memory/(largest+1))))
+	}
+	for _, task := range s.tasks {
+		s.extent.Bytes += task.bytes
+	}
+	return nil
+}
+
+func (s *scan) planFields(request readers.Request) error {
+	manifest := s.file.library.Manifest.Fields
+	fields, typed := make([]field, len(manifest)), make([]arrow.Field, len(manifest))
+	for i := range manifest {
+		fields[i], typed[i] = field{index: i, leaves: leavesOf(&manifest[i], nil), survey: true}, *manifest[i].Field
+		if len(manifest[i].Children) == 0 && typed[i].Type.ID() != arrow.NULL {
+			column := s.file.meta.Schema.Column(manifest[i].ColIndex)
+			fields[i].form = formOf(column, typed[i].Type)
+			if column.PhysicalType() == parquet.Types.Int96 {
+				typed[i].Type = int96Type
+			}
+		}
+	}
+	lanes, columns, err := flat.Lanes(typed)
+	if err != nil {
+		return err
+	}
+	s.columns, s.lanes = columns, flat.Needed(lanes, request)
+	for i := range s.lanes {
+		lane := &s.lanes[i]
+		of := &fields[lane.Field]
+		if of.form != nil {
+			lane.Content = contentOf(s.file.meta.Schema.Column(of.leaves[0]), lane.Content)
+		}
+		of.lanes = append(of.lanes, *lane)
+		of.survey = of.survey && request.Need(lane.Column) == readers.Values
+	}
+	s.layout = flat.Layout(s.lanes)
+	for i := range fields {
+		if of := &fields[i]; len(of.lanes) > 0 {
+			of.layout = flat.Layout(of.lanes)
+			s.fields = append(s.fields, of)
+		}
+	}
+	return nil
+}
+
+// contentOf corrects for the library, which takes these two kinds of text for binary data.
+func contentOf(column *schema.Column, usual batch.Content) batch.Content {
+	switch column.LogicalType().(type) {
+	case schema.EnumLogicalType:
+		return batch.Text
+	case schema.JSONLogicalType:
+		return batch.JSON
+	default:
+		return usual
+	}
+}
+
+func leavesOf(of *pqarrow.SchemaField, leaves []int) []int {
+	if len(of.Children) == 0 {
+		return append(leaves, of.ColIndex)
+	}
+	for i := range of.Children {
+		leaves = leavesOf(&of.Children[i], leaves)
+	}
+	return leaves
+}
+
+const (
+	// minSpan is the size below which a chunk is not worth sharing.
+	minSpan = 2 << 20
+	// spansPerWorker keeps the last task short, so that workers finish together.
+	spansPerWorker = 16
+	// usualBuffers is what reading a leaf takes: a stored page, an unpacked one and a dictionary.
+	usualBuffers = 3 << 20
+)
+
+// planGroup adds a row group's tasks, and estimates the memory of the largest.
+func (s *scan) planGroup(group, workers int) (memory int64, err error) {
+	chunks := make([]chunk, s.file.meta.Schema.NumColumns())
+	for leaf := range chunks {
+		if chunks[leaf], err = s.file.chunk(group, leaf); err != nil {
+			return 0, err
+		}
+	}
+	all := task{group: group, firstRow: s.extent.Rows, pages: span{values: s.file.meta.RowGroups[group].NumRows}}
+	if all.pages.values <= 0 {
+		return 0, nil
+	}
+	spanSize := max(minSpan, s.file.dataEnd/int64(spansPerWorker*max(1, workers)))
+	for _, of := range s.fields {
+		one, buffers := all, int64(0)
+		one.field, one.bytes = of, 0
+		for _, leaf := range of.leaves {
+			one.bytes += chunks[leaf].stored
+			buffers += max(0, min(chunks[leaf].stored+chunks[leaf].unpacked, usualBuffers))
+		}
+		first := &chunks[of.leaves[0]]
+		switch {
+		case s.whole:
+			all.bytes += one.bytes
+			buffers += memory
+		case workers > 1 && of.form != nil && first.common && first.stored > 2*spanSize:
+			spans, err := first.split(spanSize)
+			if err != nil {
+				return 0, err
+			}
+			one.bytes /= int64(len(spans))
+			for _, one.pages = range spans {
+				s.tasks = append(s.tasks, one)
+			}
+		default:
+			s.tasks = append(s.tasks, one)
+		}
+		memory = max(memory, buffers)
+	}
+	s.tasks = append(s.tasks, all)
+	return memory, nil
+}

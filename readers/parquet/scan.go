@@ -1,0 +1,164 @@
+package parquet
+
+import (
+	"context"
+	"sync/atomic"
+
+	"github.com/apache/arrow-go/v18/arrow"
+
+	"github.com/schemascope/schemascope/batch"
+	"github.com/schemascope/schemascope/readers"
+	"github.com/schemascope/schemascope/readers/internal/flat"
+	"github.com/schemascope/schemascope/readers/internal/guard"
+)
+
+// batchRows keeps a batch's views in a core's own cache.
+const batchRows = 4096
+
+type scan struct {
+	file    *file
+	columns []batch.Column
+	// fields and selection leave out what is not needed.
+	fields []*field
+	selection
+	whole bool
+
+	extent readers.Extent
+	tasks  []task
+	taken  atomic.Int64
+}
+
+func (s *scan) Extent() readers.Extent { return s.extent }
+
+func (s *scan) Summary() readers.Summary {
+	return readers.Summary{Columns: s.columns, Locate: readers.LocateRow}
+}
+
+func (s *scan) Close() error { return s.file.Close() }
+
+func (s *scan) Read(ctx context.Context, emit readers.Emit) error {
+	w := &worker{scan: s, emit: emit, arrays: make([]arrow.Array, len(s.file.library.Manifest.Fields))}
+	w.array = func(i int) arrow.Array { return w.converter.Array(w.lanes[i], w.arrays[w.lanes[i].Field]) }
+	return guard.Run(w.blame, func() error {
+		for {
+			next := s.taken.Add(1) - 1
+			if next >= int64(len(s.tasks)) {
+				return nil
+			}
+			if err := w.run(ctx, &s.tasks[next]); err != nil {
+				return err
+			}
+		}
+	})
+}
+
+// worker is one goroutine's part of a scan.
+type worker struct {
+	scan    *scan
+	emit    readers.Emit
+	cursors []*pageCursor
+	// current is the chunk being read.
+	current *chunk
+
+	// arrays has the current rows of each field, and lanes what is being sent of them.
+	arrays    []arrow.Array
+	lanes     []flat.Lane
+	array     func(int) arrow.Array
+	converter flat.Converter
+	batch     batch.Batch
+}
+
+var noColumns = &batch.Layout{}
+
+func (w *worker) blame(err error) error { return w.current.failure(w.current.offset, err) }
+
+func (w *worker) send(ctx context.Context, of selection, b batch.Batch) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	b.Layout, b.Array = of.layout, w.array
+	w.lanes, w.batch = of.lanes, b
+	return w.emit(&w.batch)
+}
+
+func (w *worker) run(ctx context.Context, t *task) error {
+	s := w.scan
+	done := batch.Batch{Start: batch.Position{Offset: t.firstRow}, Partial: !s.whole, Bytes: t.bytes}
+	var err error
+	switch {
+	case t.field != nil:
+		err = w.read(ctx, t, []*field{t.field}, t.field.selection)
+	case s.whole:
+		err = w.read(ctx, t, s.fields, s.selection)
+	default:
+		done.Counted = t.pages.values
+	}
+	if err != nil {
+		return err
+	}
+	return w.send(ctx, selection{layout: noColumns}, done)
+}
+
+// open returns a cursor over a task's rows of a field.
+// Cursors that are used together need different slots.
+func (w *worker) open(ctx context.Context, t *task, of *field, slot int) (cursor, error) {
+	chunk, err := w.scan.file.chunk(t.group, of.leaves[0])
+	if err != nil {
+		return nil, err
+	}
+	w.current = &chunk
+	if slot == len(w.cursors) {
+		w.cursors = append(w.cursors, new(pageCursor))
+	}
+	direct, pages := w.cursors[slot], t.pages
+	if of.form == nil || !chunk.common {
+		return newLibraryCursor(ctx, w.scan.file, t.group, of, &direct.pages)
+	}
+	if pages.offset == 0 {
+		pages = chunk.span
+	}
+	direct.reset(&chunk, pages, of.form)
+	return direct, nil
+}
+
+// read sends a task's rows of some fields, side by side.
+func (w *worker) read(ctx context.Context, t *task, fields []*field, lanes selection) (err error) {
+	cursors, chunks := make([]cursor, len(fields)), make([]*chunk, len(fields))
+	for i, of := range fields {
+		if cursors[i], err = w.open(ctx, t, of, i); err != nil {
+			return err
+		}
+		chunks[i] = w.current
+	}
+	start, partial := t.firstRow+t.pages.skipped, !w.scan.whole
+	if partial && t.field.survey {
+		if direct, isDirect := cursors[0].(*pageCursor); isDirect {
+			return direct.survey(func(values arrow.Array, row int64, weights []int64) error {
+				w.arrays[t.field.index] = values
+				return w.send(ctx, lanes, batch.Batch{Rows: values.Len(), Start: batch.Position{Offset: start + row}, Partial: true, Weights: weights})
+			})
+		}
+	}
+	for row, end := start, start+t.pages.values; row < end; {
+		rows := int(min(end-row, batchRows))
+		for i, cursor := range cursors {
+			w.current = chunks[i]
+			ready, err := cursor.ready()
+			if err != nil {
+				return err
+			}
+			rows = min(rows, ready)
+		}
+		for i, cursor := range cursors {
+			w.current = chunks[i]
+			if w.arrays[fields[i].index], err = cursor.read(rows); err != nil {
+				return err
+			}
+		}
+		if err := w.send(ctx, lanes, batch.Batch{Rows: rows, Start: batch.Position{Offset: row}, Partial: partial}); err != nil {
+			return err
+		}
+		row += int64(rows)
+	}
+	return nil
+}
