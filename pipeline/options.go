@@ -1,5 +1,10 @@
 // Package pipeline profiles tables: it fans a source's batches out to the
 // kernels, merges what they counted, and compares the result with a schema.
+//
+//	Profile = find tables ─> Observe ─> Compare ─> Report
+//
+// Observe and Compare also serve inference and drift, which read the same
+// observations in another way.
 package pipeline
 
 // Options tunes a profile. The zero value gives exact counts on every CPU.
@@ -16,6 +21,9 @@ type Options struct {
 	ExactKeys bool
 	// Details adds statistics and cell values to the report.
 	Details bool
+	// AsLoader reads tables as a loader would: well-known placeholders such as n/a
+	// are nulls, dates fit a datetime, and times and JSON are told from strings.
+	AsLoader bool
 	// Sample, if above zero, is how many rows of each table to read.
 	Sample int64
 
@@ -39,4 +47,7 @@ const (
 	DistinctApprox
 	// DistinctNone leaves distinct counts at zero.
 	DistinctNone
+	// DistinctSampled leaves them at zero too, but keeps a sample of each column's
+	// distinct values, by which two columns can be compared.
+	DistinctSampled
 )

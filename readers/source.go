@@ -128,6 +128,8 @@ type Extent struct {
 
 // Summary is what a finished scan knows.
 type Summary struct {
+	// Path is the file that holds the table, if it is one file.
+	Path string
 	// Columns lists each column once, in order, the skipped ones too.
 	Columns []batch.Column
 	// Positional is set when there was no header, so that fields match by position.
