@@ -1,0 +1,207 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/google/renameio/v2/maybe"
+)
+
+// outputFlags is for every command that writes a result. The command sets the
+// variable "formats" to its formats' names, for the help.
+type outputFlags struct {
+	Output    []string `group:"Output" short:"o" sep:"none" choices:"formats" placeholder:"FORMAT|PATH" help:"A format for standard output (${formats}), or a file whose extension picks the format. Can be repeated."`
+	FormatOut string   `group:"Output" short:"O" xor:"format" choices:"formats" placeholder:"FORMAT" help:"The format, whatever the file's extension."`
+	JSON      bool     `group:"Output" xor:"format" help:"The same as -O json."`
+	Quiet     bool     `group:"Output" short:"q" help:"Print no findings, notes or progress on standard error."`
+}
+
+// notes returns where findings and notes go.
+func (f *outputFlags) notes() io.Writer {
+	if f.Quiet {
+		return io.Discard
+	}
+	return os.Stderr
+}
+
+// format is a way to write a command's result.
+type format[Result any] struct {
+	name string
+	// extensions are lower case, and may have several parts: ".scope.json".
+	extensions []string
+	write      func(io.Writer, Result) error
+	// print, if not nil, replaces write on standard output.
+	print func(io.Writer, Result) error
+}
+
+// output is a format and where it goes. An empty path is standard output.
+type output[Result any] struct {
+	format format[Result]
+	path   string
+}
+
+type outputs[Result any] []output[Result]
+
+// chooseOutputs reads -o, -O and --json. Call it before the scan, so that a
+// mistake costs no time. The first format is the default. No output may be one
+// of the inputs.
+func chooseOutputs[Result any](flags outputFlags, formats []format[Result], inputs ...string) (outputs[Result], error) {
+	forced := flags.FormatOut
+	if flags.JSON {
+		forced = "json"
+	}
+	standard, known := formatNamed(formats, cmp.Or(forced, formats[0].name))
+	if !known {
+		return nil, usagef("-O: '%s' is not a format: expected %s", forced, formatNames(formats))
+	}
+	if len(flags.Output) == 0 {
+		return outputs[Result]{{format: standard}}, nil
+	}
+	var chosen outputs[Result]
+	for _, target := range flags.Output {
+		next := output[Result]{format: standard}
+		switch named, isName := formatNamed(formats, target); {
+		case target == "-":
+		case isName && forced != "" && named.name != standard.name:
+			return nil, usagef("-o %s and -O %s name two formats for one output", target, forced)
+		case isName:
+			next.format = named
+		case !strings.ContainsAny(target, `./\`):
+			return nil, usagef("-o: '%s' is neither a format (%s) nor a path with an extension", target, formatNames(formats))
+		default:
+			next.path = target
+			if forced == "" {
+				if next.format, known = formatOfPath(formats, target); !known {
+					return nil, usagef("-o: the extension of '%s' picks no format: name one with -O (%s)", target, formatNames(formats))
+				}
+			}
+			if err := checkWritable(target, inputs); err != nil {
+				return nil, err
+			}
+		}
+		chosen = append(chosen, next)
+	}
+	return chosen, nil
+}
+
+func formatNamed[Result any](formats []format[Result], name string) (format[Result], bool) {
+	i := slices.IndexFunc(formats, func(f format[Result]) bool { return strings.EqualFold(f.name, name) })
+	return formats[max(i, 0)], i >= 0
+}
+
+// formatOfPath picks the format with the longest extension that fits.
+func formatOfPath[Result any](formats []format[Result], path string) (best format[Result], found bool) {
+	longest := 0
+	for _, candidate := range formats {
+		for _, extension := range candidate.extensions {
+			if len(extension) > longest && strings.HasSuffix(strings.ToLower(path), extension) {
+				best, longest = candidate, len(extension)
+			}
+		}
+	}
+	return best, longest > 0
+}
+
+func formatNames[Result any](formats []format[Result]) string {
+	names := make([]string, len(formats))
+	for i, f := range formats {
+		names[i] = f.name
+	}
+	return strings.Join(names, ", ")
+}
+
+func checkWritable(path string, inputs []string) error {
+	existing, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		_, err = os.Stat(filepath.Dir(path))
+		return cannotWrite(path, err)
+	}
+	if err != nil {
+		return cannotWrite(path, err)
+	}
+	if existing.IsDir() {
+		return cannotWrite(path, syscall.EISDIR)
+	}
+	for _, input := range inputs {
+		matches, _ := filepath.Glob(input) // What is no pattern is still a name.
+		for _, name := range append(matches, input) {
+			if read, err := os.Stat(name); err == nil && os.SameFile(existing, read) {
+				return usagef("-o: '%s' is an input of this run", path)
+			}
+		}
+	}
+	return nil
+}
+
+// prints reports whether the named format goes to standard output.
+func (all outputs[Result]) prints(name string) bool {
+	return slices.ContainsFunc(all, func(out output[Result]) bool { return out.path == "" && out.format.name == name })
+}
+
+// write renders every output before it writes any, and prints last, so that a
+// failure leaves no part of a result.
+func (all outputs[Result]) write(ctx context.Context, result Result) error {
+	var printed bytes.Buffer
+	files := make([]bytes.Buffer, len(all))
+	for i, out := range all {
+		text, write := &files[i], out.format.write
+		if out.path == "" {
+			text = &printed
+			if out.format.print != nil {
+				write = out.format.print
+			}
+		}
+		if err := write(text, result); err != nil {
+			return err
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	for i, out := range all {
+		if out.path == "" {
+			continue
+		}
+		if err := replaceFile(out.path, files[i].Bytes()); err != nil {
+			return cannotWrite(out.path, err)
+		}
+	}
+	if _, err := printed.WriteTo(os.Stdout); !errors.Is(err, syscall.EPIPE) {
+		return cannotWrite("to standard output", err)
+	}
+	return nil
+}
+
+// replaceFile writes atomically, through any link. A device or a pipe has to be
+// written in place: a rename would replace it.
+func replaceFile(path string, content []byte) error {
+	const permissions = 0o666 // Less the umask.
+	if existing, err := os.Stat(path); err == nil && !existing.Mode().IsRegular() {
+		return os.WriteFile(path, content, permissions)
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	return maybe.WriteFile(path, content, permissions)
+}
+
+// cannotWrite names the path that was asked for, not the temporary file's.
+func cannotWrite(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if cause, ok := errors.AsType[syscall.Errno](err); ok {
+		err = cause
+	}
+	return outputError{fmt.Errorf("cannot write %s: %w", path, err)}
+}
