@@ -16,7 +16,7 @@ type Observation struct {
 	Table readers.TableName
 	// Path is the file that holds the table, if it is one file.
 	Path string
-	Rows  int64
+	Rows int64
 	// Columns lists every column in order, apart from unnamed ones that hold nothing.
 	Columns []*ObservedColumn
 	// Positional is set when there was no header, so that fields match by position.

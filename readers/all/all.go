@@ -5,6 +5,7 @@ package all
 
 import (
 	_ "github.com/schemascope/schemascope/readers/clickhouse"
+	_ "github.com/schemascope/schemascope/readers/csv"
 	_ "github.com/schemascope/schemascope/readers/duckdb"
 	_ "github.com/schemascope/schemascope/readers/json"
 	_ "github.com/schemascope/schemascope/readers/mysql"

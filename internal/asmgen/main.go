@@ -1,0 +1,45 @@
+// Asmgen writes the project's AVX2 assembly. It is a module of its own so that
+// users of the library do not depend on avo. Run it with "go generate ./...".
+//
+// Each routine has a portable twin beside its stub, which documents it.
+package main
+
+import (
+	"flag"
+	"log"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+var generators = map[string]func(){"index": csvIndex, "shortnum": shortNumbers}
+
+func main() {
+	flag.Parse()
+	generate, known := generators[flag.Arg(0)]
+	if !known {
+		log.Fatalf("no generator for %q", flag.Arg(0))
+	}
+	ConstraintExpr("!purego")
+	generate()
+	Generate()
+}
+
+func param(name string) GPVirtual {
+	register := GP64()
+	Load(Param(name), register)
+	return register
+}
+
+// repeated returns a read-only vector of four equal words.
+func repeated(name string, word uint64) Mem {
+	vector := GLOBL(name, RODATA|NOPTR)
+	for i := range 4 {
+		DATA(8*i, U64(word))
+	}
+	return vector
+}
+
+// everyByte returns a word of eight equal bytes.
+func everyByte(b byte) uint64 { return uint64(b) * 0x0101010101010101 }

@@ -1,0 +1,118 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+// apply returns op(a, b) in a new register, with operands in Intel's order.
+func apply(op func(...Op), a, b Op) VecVirtual {
+	result := YMM()
+	op(b, a, result)
+	return result
+}
+
+func variadic(op func(a, b, c Op)) func(...Op) {
+	return func(ops ...Op) { op(ops[0], ops[1], ops[2]) }
+}
+
+func and(a, b Op) VecVirtual       { return apply(variadic(VPAND), a, b) }
+func or(a, b Op) VecVirtual        { return apply(variadic(VPOR), a, b) }
+func xor(a, b Op) VecVirtual       { return apply(variadic(VPXOR), a, b) }
+func without(a, b Op) VecVirtual   { return apply(variadic(VPANDN), b, a) }
+func plus(a, b Op) VecVirtual      { return apply(VPADDQ, a, b) }
+func minus(a, b Op) VecVirtual     { return apply(VPSUBQ, a, b) }
+func equal(a, b Op) VecVirtual     { return apply(VPCMPEQQ, a, b) }
+func greater(a, b Op) VecVirtual   { return apply(VPCMPGTQ, a, b) }
+func up(a Op, by uint8) VecVirtual { return apply(VPSLLQ, a, U8(by)) }
+
+// shortNumbers follows shortnum.Parse step by step, on four values at once.
+func shortNumbers() {
+	var (
+		one, eight           = repeated("one", 1), repeated("eight", 8)
+		lowByte, lowHalf     = repeated("lowByte", 0xff), repeated("lowHalf", 0xffffffff)
+		minusSign, zeroDigit = repeated("minusSign", '-'), repeated("zeroDigit", '0')
+		zeros, points        = repeated("zeros", everyByte('0')), repeated("points", everyByte('.'^'0'))
+		nines, ones          = repeated("nines", everyByte(9)), repeated("ones", everyByte(1))
+		tens, hundreds       = repeated("tens", 0x010a010a010a010a), repeated("hundreds", 0x0001006400010064)
+		myriad, seven        = repeated("myriad", 10000), repeated("seven", 7)
+		flagBit, signBit     = repeated("flagBit", 0x40), repeated("signBit", 0x80)
+		emptyShape           = repeated("emptyShape", 0xf0)
+	)
+	gather := GLOBL("gatherShapes", RODATA|NOPTR)
+	for i, word := range []uint64{0xffffffffffff0800, ^uint64(0), 0xffffffff0800ffff, ^uint64(0)} {
+		DATA(8*i, U64(word))
+	}
+
+	TEXT("parseAVX2", NOSPLIT, "func(views *uint64, groups int, digits *int64, shapes *uint8) (scales uint64)")
+	views, groups, digits, shapes := param("views"), param("groups"), param("digits"), param("shapes")
+	zero, scales, unit := YMM(), YMM(), YMM()
+	VPXOR(zero, zero, zero)
+	VPXOR(scales, scales, scales)
+	VMOVDQU(one, unit)
+
+	Label("group")
+	even, odd := YMM(), YMM()
+	VMOVDQU(Mem{Base: views}, even.AsX())
+	VMOVDQU(Mem{Base: views, Disp: 16}, odd.AsX())
+	VINSERTI128(U8(1), Mem{Base: views, Disp: 32}, even, even)
+	VINSERTI128(U8(1), Mem{Base: views, Disp: 48}, odd, odd)
+	length := and(apply(VPUNPCKLQDQ, even, odd), lowHalf)
+	word := apply(VPUNPCKLQDQ, apply(variadic(VPSRLDQ), even, U8(4)), apply(variadic(VPSRLDQ), odd, U8(4)))
+	empty := and(equal(length, zero), emptyShape)
+	wrong := greater(length, eight)
+
+	Comment("Drop the sign, and move the digits up.")
+	negative := equal(and(word, lowByte), minusSign)
+	word, length = apply(VPSRLVQ, word, and(negative, eight)), plus(length, negative)
+	zeroLed := equal(and(word, lowByte), zeroDigit)
+	limit := YMM()
+	VMOVDQU(eight, limit)
+	word = apply(VPSLLVQ, xor(word, zeros), up(minus(limit, length), 3))
+
+	Comment("Take out the point. Any other non-digit, or a second point, is wrong.")
+	pointByte := apply(VPCMPEQB, word, points)
+	word = without(word, pointByte)
+	point := and(pointByte, ones)
+	below := minus(point, unit)
+	junk := or(apply(VPSUBUSB, word, nines), and(point, below))
+	noPoint := equal(point, zero)
+	scale := apply(variadic(VPSADBW), without(ones, or(below, point)), zero)
+	wrong = or(wrong, without(equal(scale, zero), noPoint))
+	below = without(below, noPoint)
+	word = or(without(word, below), up(and(word, below), 8))
+	wholeLessOne := minus(minus(minus(length, scale), noPoint), plus(unit, unit))
+
+	Comment("Join the digits.")
+	word = apply(VPMADDWD, apply(VPMADDUBSW, word, tens), hundreds)
+	word = plus(apply(VPMULUDQ, word, myriad), apply(VPSRLQ, word, U8(32)))
+	wrong = or(wrong, greater(zero, wholeLessOne))
+	wrong = or(wrong, and(zeroLed, greater(wholeLessOne, zero)))
+	wrong = or(wrong, and(negative, equal(word, zero)))
+	right := without(equal(junk, zero), wrong)
+	VMOVDQU(and(minus(xor(word, negative), negative), right), Mem{Base: digits})
+
+	shape := or(or(scale, up(wholeLessOne, 3)), or(and(or(zeroLed, equal(word, unit)), flagBit), and(negative, signBit)))
+	shape = xor(or(shape, equal(right, zero)), empty)
+	VPOR(apply(VPSLLVQ, unit, and(shape, seven)), scales, scales)
+	packed, high := apply(VPSHUFB, shape, gather), XMM()
+	VEXTRACTI128(U8(1), packed, high)
+	VPOR(packed.AsX(), high, high)
+	VMOVD(high, Mem{Base: shapes})
+	ADDQ(U8(64), views)
+	ADDQ(U8(32), digits)
+	ADDQ(U8(4), shapes)
+	DECQ(groups)
+	JNZ(LabelRef("group"))
+
+	folded, other, result := XMM(), XMM(), GP64()
+	VEXTRACTI128(U8(1), scales, folded)
+	VPOR(scales.AsX(), folded, folded)
+	VPSRLDQ(U8(8), folded, other)
+	VPOR(other, folded, folded)
+	VMOVQ(folded, result)
+	Store(result, ReturnIndex(0))
+	VZEROUPPER()
+	RET()
+}

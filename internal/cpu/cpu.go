@@ -1,0 +1,8 @@
+// Package cpu decides whether the vector code may run.
+package cpu
+
+import "golang.org/x/sys/cpu"
+
+// Vector is set if the CPU has all that the generated assembly uses. Tests clear
+// it to run the portable code, as GODEBUG=cpu.avx2=off does.
+var Vector = cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasPOPCNT

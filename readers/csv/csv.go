@@ -1,0 +1,116 @@
+// Package csv reads delimited text on every core.
+//
+// Workers take blocks of the file in turn. A set cannot forget a value, so a
+// block's rows go to the kernels only once it is proven where they start:
+//
+//	read ─> scan from a guessed state ─> take the baton ─> check the guess ─> pass it on ─> rows
+//
+// The baton holds the true state, the line number, and the record that the block
+// before cut in two. Only the check is serial, and a wrong guess costs a rescan.
+// Cells become string views over the read buffer, a column at a time.
+package csv
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"github.com/schemascope/schemascope/batch"
+	"github.com/schemascope/schemascope/readers"
+	"github.com/schemascope/schemascope/readers/csv/internal/index"
+	"github.com/schemascope/schemascope/readers/internal/input"
+)
+
+func init() {
+	readers.RegisterFormat(readers.Format{Name: "CSV", Extensions: []string{".csv", ".tsv", ".tab", ".psv"}, Text: true, Open: open})
+}
+
+func open(_ context.Context, file readers.File, options readers.Options) (readers.Source, error) {
+	return readers.One(table{file: file, options: options}), nil
+}
+
+type table struct {
+	file    readers.File
+	options readers.Options
+	// blockSize, if not zero, overrides the choice of one. Tests make it tiny.
+	blockSize int
+}
+
+func (t table) Name() readers.TableName { return readers.TableName{Name: t.file.Stem} }
+
+func (t table) Scan(_ context.Context, request readers.Request) (readers.Scan, error) {
+	text, err := input.Open(t.file, t.options.Encoding)
+	if err != nil {
+		return nil, err
+	}
+	found, err := sniff(text, t.file, t.options, request)
+	if err != nil {
+		return nil, errors.Join(err, text.Close())
+	}
+	s := &scan{table: t, dialect: found, text: text, layout: batch.Layout{Columns: found.columns}, workers: request.Workers}
+	for i, column := range s.columns {
+		if !column.Unnamed || s.positional {
+			s.required = i + 1
+		}
+	}
+	if s.blockSize == 0 {
+		s.blockSize = blockSizeFor(len(s.columns), request)
+	}
+	if remaining, known := text.Remaining(); known {
+		s.workers = int(min(int64(s.workers), remaining/int64(s.blockSize)+1))
+		s.blockSize = int(min(int64(s.blockSize), remaining+1))
+	}
+	s.blockSize = wholeWords(s.blockSize) * index.Word
+	s.blocks = input.Share(text, baton{tail: []byte{'\n'}, state: index.Guess(false), line: s.firstLine, recordLine: s.firstLine, cellLine: s.firstLine})
+	return s, nil
+}
+
+// blockSizeFor keeps a block in the second-level cache, unless the table is so
+// wide that too few rows would fit to be worth a visit to each column.
+func blockSizeFor(columns int, request readers.Request) int {
+	const usual, largest, perColumn, overhead = 128 << 10, 8 << 20, 4 << 10, 4
+	affordable := int(request.Memory / int64(max(1, request.Workers)) / overhead)
+	return max(usual, min(columns*perColumn, largest, affordable))
+}
+
+func wholeWords(bytes int) int { return (bytes + index.Word - 1) / index.Word }
+
+type scan struct {
+	table
+	dialect
+	text    *input.Text
+	blocks  *input.Blocks[baton]
+	workers int
+	layout  batch.Layout
+	// required is how many cells a row must have: unnamed columns at the end may lack.
+	required int
+	blanks   blankRuns
+}
+
+func (s *scan) Extent() readers.Extent {
+	return readers.Extent{Workers: s.workers, Bytes: s.text.Stored()}
+}
+
+func (s *scan) Read(ctx context.Context, emit readers.Emit) error {
+	if len(s.columns) == 0 {
+		return nil
+	}
+	w := newWorker(s, emit)
+	defer w.recycle()
+	for {
+		if err := w.readBlock(ctx); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+}
+
+func (s *scan) Summary() readers.Summary {
+	return readers.Summary{
+		Path: s.file.Path, Columns: s.columns, Positional: s.positional, Semicolons: s.separator == ';',
+		Notes: append(s.notes, s.blanks.notes(len(s.columns))...), Locate: readers.LocateLine,
+	}
+}
+
+func (s *scan) Close() error { return s.text.Close() }
