@@ -70,6 +70,9 @@ func FindTables(ctx context.Context, declared *schema.Schema, source readers.Sou
 	jobs := make([]Job, len(entities))
 	for i, entity := range entities {
 		table, err := source.Table(ctx, readers.TableName{Namespace: entity.Namespace, Name: entity.StoreName()})
+		if errors.Is(err, readers.ErrNoTable) && entity.Path != "" {
+			table, err = source.Table(ctx, readers.TableName{Name: entity.Path})
+		}
 		if jobs[i].Entity = &entities[i]; err == nil {
 			jobs[i].Table = table
 		} else if !errors.Is(err, readers.ErrNoTable) {
@@ -104,7 +107,7 @@ func findEveryTable(ctx context.Context, source readers.Source, picked []string)
 
 func reportAbsent(entity schema.Entity) EntityReport {
 	report := EntityReport{
-		Name: entity.Name, Source: entity.StoreName(), Notes: schemaNotes(entity),
+		Name: entity.Name, Source: entity.StoreName(), Notes: SchemaNotes(entity),
 		Findings: []Finding{{Kind: Removed, Count: 1, Message: "the table is missing"}},
 	}
 	for _, field := range entity.Fields {
@@ -125,7 +128,7 @@ func reportPresent(job Job, o *Observation, options Options) EntityReport {
 	comparison := Compare(entity, o, options)
 	report := EntityReport{
 		Name: entity.Name, Source: entity.StoreName(), Present: true, RowCount: o.Rows, Path: o.Path,
-		Findings: comparison.Findings, Notes: slices.Concat(schemaNotes(entity), o.Notes, comparison.Notes),
+		Findings: comparison.Findings, Notes: slices.Concat(SchemaNotes(entity), o.Notes, comparison.Notes),
 	}
 	for i, field := range entity.Fields {
 		compared := comparison.Fields[i]
@@ -140,7 +143,8 @@ func reportPresent(job Job, o *Observation, options Options) EntityReport {
 	return report
 }
 
-func schemaNotes(entity schema.Entity) []string {
+// SchemaNotes says what in an entity was not understood, and so is not checked.
+func SchemaNotes(entity schema.Entity) []string {
 	notes := slices.Clone(entity.Notes)
 	for _, field := range entity.Fields {
 		if field.Type == schema.Unknown && field.TypeName != "" {

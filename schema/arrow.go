@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"regexp"
 
 	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/decimal128"
 
 	"github.com/schemascope/schemascope/kernels/classify"
 )
@@ -52,6 +54,9 @@ func (t Type) isSpelt() bool { return t.IsNumeric() || t.IsTemporal() }
 
 func typeNameOfArrow(t arrow.DataType) string {
 	switch t := t.(type) {
+	case *arrow.NullType:
+		// Arrow gives this type to a column whose values were not seen.
+		return Unknown.String()
 	case *arrow.DictionaryType:
 		return typeNameOfArrow(t.ValueType)
 	case *arrow.RunEndEncodedType:
@@ -83,15 +88,15 @@ func (e Entity) Arrow() *arrow.Schema {
 		if shape := field.Shape(); shape != Scalar {
 			metadata[arrowShapeKey] = string(shape)
 		}
-		fields[i] = arrow.Field{Name: field.Name, Type: field.Type.Arrow(), Nullable: field.Nullable, Metadata: arrow.MetadataFrom(metadata)}
+		fields[i] = arrow.Field{Name: field.Name, Type: field.ArrowType(), Nullable: field.Nullable, Metadata: arrow.MetadataFrom(metadata)}
 	}
 	metadata := arrow.NewMetadata([]string{arrowNameKey, arrowFormatKey}, []string{e.Name, classify.ISO})
 	return arrow.NewSchema(fields, &metadata)
 }
 
-// Arrow returns the Arrow type that a loader would give the type.
-func (t Type) Arrow() arrow.DataType {
-	switch t {
+// ArrowType returns the Arrow type that a loader would give the field.
+func (f Field) ArrowType() arrow.DataType {
+	switch f.Type {
 	case Boolean:
 		return arrow.FixedWidthTypes.Boolean
 	case Integer:
@@ -99,7 +104,7 @@ func (t Type) Arrow() arrow.DataType {
 	case Float:
 		return arrow.PrimitiveTypes.Float64
 	case Decimal:
-		return &arrow.Decimal128Type{Precision: 38, Scale: 18}
+		return arrowDecimal(f.TypeName)
 	case Date:
 		return arrow.FixedWidthTypes.Date32
 	case Datetime:
@@ -111,6 +116,20 @@ func (t Type) Arrow() arrow.DataType {
 	default:
 		return arrow.Null
 	}
+}
+
+var decimalParameters = regexp.MustCompile(`\(\s*(\d\d?)\s*(?:,\s*(\d\d?)\s*)?\)`)
+
+// arrowDecimal keeps the precision and scale of a name such as NUMERIC(10, 2).
+func arrowDecimal(name string) arrow.DataType {
+	var precision, scale int32
+	if match := decimalParameters.FindStringSubmatch(name); match != nil {
+		_, _ = fmt.Sscanf(match[1]+" "+match[2], "%d %d", &precision, &scale) // The scale may be missing.
+	}
+	if precision < 1 || precision > decimal128.MaxPrecision {
+		return &arrow.Decimal256Type{Precision: 76, Scale: 38}
+	}
+	return &arrow.Decimal128Type{Precision: precision, Scale: scale}
 }
 
 func decodeArrow(content []byte, name string) (*Schema, error) {

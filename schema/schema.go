@@ -37,7 +37,8 @@ type Entity struct {
 	NoHeader bool
 	// NullsUnstated is set by a format that cannot say whether a field is nullable.
 	NullsUnstated bool
-	// Path is the table's file, relative to the folder of a data package, if known.
+	// Path, if known, leads to the table from a folder: data/users.csv in a data
+	// package, or sales/Sheet1 for a scope file's workbook.
 	Path   string
 	Fields []Field
 	// Notes say what in the schema file was not understood, a sentence each.

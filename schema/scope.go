@@ -23,6 +23,10 @@ func decodeScope(root *node) (*Schema, error) {
 		// A CSV file's one sheet has a made-up name.
 		if len(sheets) == 1 && strings.EqualFold(s.Scope.Extension, "csv") && entity.Name != s.Scope.FilePrefix {
 			entity.Source = s.Scope.FilePrefix
+		} else if len(sheets) == 1 {
+			entity.Path = s.Scope.FilePrefix
+		} else if s.Scope.FilePrefix != "" {
+			entity.Path = s.Scope.FilePrefix + "/" + entity.Name
 		}
 		s.Entities = append(s.Entities, entity)
 	}

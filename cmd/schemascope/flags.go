@@ -72,13 +72,19 @@ type schemaFlags struct {
 	SchemaFormat string `group:"Reading" choices:"schemaFormats" placeholder:"FORMAT" help:"The schema's format, where its name would mislead: ${schemaFormats}."`
 }
 
-func (f *schemaFlags) loadSchema(path string) (*schema.Schema, error) {
-	if f.SchemaFormat == "" {
-		return schema.Load(path)
-	}
+// schemaFormat is empty where the format is to be detected.
+func (f *schemaFlags) schemaFormat() (schema.Format, error) {
 	format, err := schema.ParseFormat(f.SchemaFormat)
+	if err != nil && f.SchemaFormat != "" {
+		return "", usagef("--schema-format: %w", err)
+	}
+	return format, nil
+}
+
+func (f *schemaFlags) loadSchema(path string) (*schema.Schema, error) {
+	format, err := f.schemaFormat()
 	if err != nil {
-		return nil, usagef("--schema-format: %w", err)
+		return nil, err
 	}
 	return schema.LoadAs(path, format)
 }

@@ -22,6 +22,10 @@ type commands struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
 	Profile profileCommand `cmd:"" default:"withargs" help:"Profile DATA, against SCHEMA if one is given. The default command."`
+	Infer   inferCommand   `cmd:"" help:"Write the schema that DATA has."`
+	Drift   driftCommand   `cmd:"" aliases:"schema-drift" help:"Compare each file with a baseline."`
+	Diff    diffCommand    `cmd:"" help:"Compare two things, each a schema or data."`
+	Track   trackCommand   `cmd:"" help:"Store each table's schema on the first run, and check against it on later ones."`
 
 	Completion completionCommand `cmd:"" help:"Print a script that completes commands and flags in a shell."`
 	Candidates candidatesCommand `cmd:"" hidden:"" name:"__complete"`
