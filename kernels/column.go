@@ -19,6 +19,7 @@ import (
 
 	"github.com/schemascope/schemascope/batch"
 	"github.com/schemascope/schemascope/kernels/classify"
+	"github.com/schemascope/schemascope/kernels/details"
 	"github.com/schemascope/schemascope/kernels/distinct"
 )
 
@@ -31,6 +32,8 @@ type Config struct {
 	// NullTokens is text that stands for null.
 	NullTokens []string
 	Distinct   distinct.Mode
+	// Details asks for statistics.
+	Details bool
 }
 
 // Column is one worker's state for one column.
@@ -44,9 +47,10 @@ type Column struct {
 	wanted   classify.Mask
 	weighted bool
 
-	set   *distinct.Set
-	ints  []domainInts
-	lanes [batch.JSON + 1]*textLane
+	set     *distinct.Set
+	ints    []domainInts
+	lanes   [batch.JSON + 1]*textLane
+	details *details.Column
 	// tuplePart, if set, receives the values of the next Update.
 	tuplePart *tuplePart
 }
@@ -57,6 +61,7 @@ var errTooManyClasses = errors.New("a column mixes too many spellings")
 
 // NewColumn returns an empty column.
 func (w *Worker) NewColumn(config *Config) *Column {
+	w.columns++
 	return &Column{
 		config:  config,
 		worker:  w,
@@ -83,6 +88,9 @@ func (c *Column) Update(b *batch.Batch, first, end int) error {
 			return err
 		}
 		c.tally(b, values, w.rowClasses)
+		if c.config.Details {
+			c.addDetails(values, b.Layout.Columns[i].Content, w.rowClasses, b.Weights)
+		}
 		if c.tuplePart != nil {
 			c.tuplePart.take(w, values, b.Layout.Columns[i].Content, w.rowClasses)
 		}

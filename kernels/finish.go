@@ -3,6 +3,7 @@ package kernels
 import (
 	"context"
 
+	"github.com/schemascope/schemascope/kernels/details"
 	"github.com/schemascope/schemascope/kernels/distinct"
 )
 
@@ -14,6 +15,8 @@ type Result struct {
 	Distinct  distinct.Result
 	// Weighted is set if some values came with weights in place of their rows.
 	Weighted bool
+	// Details is set under Config.Details.
+	Details *details.Column
 }
 
 // Finish merges the workers' states of each column, on so many goroutines, and
@@ -37,7 +40,8 @@ func Finish(ctx context.Context, columns [][]*Column, threads int) ([]Result, er
 	if err != nil {
 		return nil, err
 	}
-	for i := range results {
+	for i, merged := range mergeDetails(columns) {
+		results[i].Details = merged
 		results[i].Distinct = counted[i]
 		results[i].Distinct.Count = min(counted[i].Count, results[i].Tally.Count())
 	}

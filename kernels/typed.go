@@ -134,9 +134,7 @@ func (c *Column) classifyIntegers(words []int64, traits classify.Mask, classes [
 	}
 }
 
-func (c *Column) addFloats(values arrow.Array, picked selection) {
-	w := c.worker
-	floats := batch.Cast[float64](w.words[:picked.n])
+func gatherFloats(values arrow.Array, picked selection, floats []float64) {
 	switch values := values.(type) {
 	case *array.Float64:
 		gather(values.Float64Values(), picked, floats)
@@ -147,6 +145,12 @@ func (c *Column) addFloats(values arrow.Array, picked selection) {
 			floats[i] = float64(values.Value(picked.at(i)).Float32())
 		}
 	}
+}
+
+func (c *Column) addFloats(values arrow.Array, picked selection) {
+	w := c.worker
+	floats := batch.Cast[float64](w.words[:picked.n])
+	gatherFloats(values, picked, floats)
 	wholes, others := 0, 0
 	for _, value := range floats {
 		if math.IsNaN(value) {

@@ -14,10 +14,13 @@ const stride = 512
 type Worker struct {
 	pool *distinct.Pool
 	err  error
+	// columns counts those made.
+	columns int
 
 	// These are as long as a batch.
 	rowClasses, anyValue, validClasses, entryClasses []distinct.Class
 	rows, entries, indices                           []int32
+	weights, entryWeights                            []int64
 	// entrySlots is as long as a dictionary, and all zero between uses.
 	entrySlots []int32
 

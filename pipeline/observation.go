@@ -6,6 +6,7 @@ import (
 	"github.com/schemascope/schemascope/batch"
 	"github.com/schemascope/schemascope/kernels"
 	"github.com/schemascope/schemascope/kernels/classify"
+	"github.com/schemascope/schemascope/kernels/details"
 	"github.com/schemascope/schemascope/kernels/distinct"
 	"github.com/schemascope/schemascope/readers"
 	"github.com/schemascope/schemascope/schema"
@@ -47,6 +48,9 @@ type ObservedColumn struct {
 
 	firstNull place
 	weighted  bool
+	// gathered becomes statistics once the reading is known.
+	gathered   *details.Column
+	statistics details.Summary
 }
 
 // InferredType returns the column's type as the standard report gives it.

@@ -10,6 +10,7 @@ import (
 	"github.com/schemascope/schemascope/batch"
 	"github.com/schemascope/schemascope/kernels"
 	"github.com/schemascope/schemascope/kernels/classify"
+	"github.com/schemascope/schemascope/kernels/details"
 	"github.com/schemascope/schemascope/kernels/distinct"
 	"github.com/schemascope/schemascope/readers"
 	"github.com/schemascope/schemascope/schema"
@@ -119,7 +120,7 @@ var distinctModes = [...]distinct.Mode{
 
 // config returns what to find out about a column that may match some fields.
 func (p *plan) config(candidates []int) *kernels.Config {
-	config := &kernels.Config{Wanted: p.options.wanted(), Distinct: distinctModes[p.options.Distinct]}
+	config := &kernels.Config{Wanted: p.options.wanted(), Distinct: distinctModes[p.options.Distinct], Details: p.options.Details}
 	tokens := p.options.NullTokens
 	for rank, i := range candidates {
 		field := p.fields[i]
@@ -184,13 +185,21 @@ func (p *plan) noteWidth(width int) {
 // admits reports whether a worker may join so many others. Exact sets give their
 // memory back by spilling, but sketches and details do not.
 func (p *plan) admits(ctx context.Context, others int, memory int64) bool {
-	const fixedPerColumn = 96 << 10
+	const sketchBytes, assumedWidth = 96 << 10, 16
 	if p.options.Distinct != DistinctApprox && !p.options.Details {
 		return true
 	}
 	select {
 	case <-p.widthKnown:
-		return int64(others+1)*int64(p.width)*fixedPerColumn <= memory/2
+		var fixed int64
+		if p.options.Distinct == DistinctApprox {
+			fixed += int64(p.width) * sketchBytes
+		}
+		if p.options.Details {
+			// A columnar reader's first batch has only one of its columns.
+			fixed += details.MostBytes(max(p.width, assumedWidth))
+		}
+		return int64(others+1)*fixed <= memory/2
 	case <-ctx.Done():
 		return false
 	}

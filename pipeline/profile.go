@@ -137,6 +137,9 @@ func reportPresent(job Job, o *Observation, options Options) EntityReport {
 			profiled.Column, profiled.Present, profiled.InferredType = column.Name, true, column.InferredType()
 			profiled.RowCount, profiled.NullCount = o.Rows, column.Nulls
 			profiled.DistinctCount, profiled.DistinctApproximate = column.Distinct.Count, column.Distinct.Approximate
+			if options.Details {
+				profiled.Details = column.details(compared.Misfits)
+			}
 		}
 		report.Fields = append(report.Fields, profiled)
 	}

@@ -57,6 +57,7 @@ func reduce(ctx context.Context, p *plan, workers []*worker, summary readers.Sum
 		}
 	}
 	o.settle(fieldOf, p.options, classify.Convention{DayFirst: summary.Semicolons, DecimalComma: summary.Semicolons})
+	o.summarize()
 	return o, nil
 }
 
@@ -71,7 +72,7 @@ func (o *Observation) addRows(w *worker) {
 }
 
 func (c *ObservedColumn) take(result kernels.Result, rows int64) {
-	c.Tally, c.Distinct, c.weighted = result.Tally, result.Distinct, result.Weighted
+	c.Tally, c.Distinct, c.weighted, c.gathered = result.Tally, result.Distinct, result.Weighted, result.Details
 	c.Nulls = rows - c.Tally.Count()
 	c.noteNulls(result.FirstNull)
 }

@@ -80,7 +80,12 @@ func finerType(mask classify.Mask) Type {
 	if mask.Has(classify.Numbers) {
 		mask &^= classify.Booleans
 	}
-	t := TypeOfSpelling(classify.Read(mask, 0, classify.Convention{}).Spelling)
+	return FinerType(classify.Read(mask, 0, classify.Convention{}).Spelling, mask)
+}
+
+// FinerType returns the type of values that are read in a spelling and share a mask.
+func FinerType(spelling classify.Spelling, mask classify.Mask) Type {
+	t := TypeOfSpelling(spelling)
 	if t == Float && !mask.Has(classify.Float64) {
 		return Decimal
 	}

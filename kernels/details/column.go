@@ -9,20 +9,15 @@
 package details
 
 import (
-	"bytes"
-	"cmp"
 	"encoding/binary"
 	"math"
 	"math/bits"
-	"slices"
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/schemascope/schemascope/batch"
 	"github.com/schemascope/schemascope/kernels/classify"
 )
-
-// MaxTop is the most top values that a summary lists.
-const MaxTop = 10
 
 // capacity is how many different values each column of a table counts exactly.
 // It shares a budget among the columns, and depends on nothing else.
@@ -31,31 +26,50 @@ func capacity(columns int) int {
 	return min(max(budget>>bits.Len(uint(max(columns, 1)-1)), least), most)
 }
 
+// MostBytes returns about the most memory that the columns of a table hold, in one worker.
+func MostBytes(columns int) int64 {
+	const perColumn, perValue = 2 << 10, 112
+	return int64(columns) * int64(perColumn+capacity(columns)*perValue)
+}
+
 // Column gathers one column's statistics, on one goroutine.
 type Column struct {
-	tally tally
+	// Binary shows values that are not printable text in hexadecimal.
+	Binary bool
+
+	// typed holds typed values as they come, to spell each once for the tally.
+	typed   tally
+	spelled []byte
+	tally   tally
 	// released is nil until rows leave the tally.
 	released sketch
 	text     texts
 	readings readings
+	// limit is the capacity for the whole table, which Merge is the first to know.
+	limit int
 }
 
 // NewColumn returns a column of a table that is known to have at least so many.
 func NewColumn(columns int) *Column {
 	c := &Column{readings: readings{alive: parsed}}
+	c.typed = tally{capacity: capacity(columns), release: c.measureTyped}
 	c.tally = tally{capacity: capacity(columns), release: c.release}
+	c.typed.index()
 	c.tally.index()
 	return c
 }
 
-// addText counts a value that is read by what it spells.
-func (c *Column) addText(value []byte, rows int64) {
-	if len(value) <= maxShown {
-		c.tally.add(value, 0, rows)
-		return
-	}
-	c.readings.addText(value, rows)
-	c.addMeasured(value, rows)
+// AddText counts values that are read by what they spell. Their views have one
+// buffer, data. Weights, if not nil, has the rows of each.
+func (c *Column) AddText(views []batch.View, data []byte, weights []int64) {
+	c.tally.addViews(views, data, weights, func(value []byte, rows int64) {
+		if len(value) <= maxShown {
+			c.tally.add(value, 0, rows)
+			return
+		}
+		c.readings.addText(value, rows)
+		c.addMeasured(value, rows)
+	})
 }
 
 // addMeasured counts a value that the readings have had, or have no use for.
@@ -83,8 +97,24 @@ func (c *Column) measure(value []byte, of *entry, rows int64) {
 	}
 }
 
-// Merge adds the rows of other, which must not be used afterwards.
-func (c *Column) Merge(other *Column) {
+// Merge joins the workers' parts of a column, of a table that turned out to have
+// so many. It uses the parts up, and returns nil if there are none.
+func Merge(parts []*Column, columns int) *Column {
+	if len(parts) == 0 {
+		return nil
+	}
+	c := parts[0]
+	c.limit = min(capacity(columns), c.tally.capacity)
+	for _, part := range parts {
+		part.typed.subtract(math.MaxInt64)
+		if part != c {
+			c.merge(part)
+		}
+	}
+	return c
+}
+
+func (c *Column) merge(other *Column) {
 	for i := range other.tally.entries {
 		e := &other.tally.entries[i]
 		c.tally.add(e.view.Bytes(other.tally.long), e.hash&measured, e.rows)
@@ -92,59 +122,20 @@ func (c *Column) Merge(other *Column) {
 	if other.released != nil {
 		c.released = c.released.folded(other.released, c.tally.capacity)
 	}
+	c.Binary = c.Binary || other.Binary
 	c.text.merge(&other.text)
 	c.readings.merge(&other.readings)
 }
 
-// Summarize ends the column, given the spelling in which it is read and how many
-// columns its table turned out to have. decode turns a value's bytes into text.
-func (c *Column) Summarize(spelling classify.Spelling, columns int, decode func([]byte) string) Summary {
+// Summarize ends a merged column, given the spelling in which it is read.
+func (c *Column) Summarize(spelling classify.Spelling) Summary {
 	var summary Summary
-	limit := min(capacity(columns), c.tally.capacity)
-	top := slices.Clone(c.tally.entries)
-	if summary.TopApproximate = c.released != nil || len(top) > limit; summary.TopApproximate {
-		top = c.standingOut(limit)
-	}
-	slices.SortFunc(top, func(a, b entry) int {
-		if a.rows != b.rows {
-			return cmp.Compare(b.rows, a.rows)
-		}
-		return bytes.Compare(a.view.Bytes(c.tally.long), b.view.Bytes(c.tally.long))
-	})
-	for i := range top[:min(len(top), MaxTop)] {
-		summary.Top = append(summary.Top, Count{Value: show(top[i].view.Bytes(c.tally.long), decode), Rows: top[i].rows})
-	}
-
+	summary.Top, summary.TopApproximate = c.top()
 	for i := range c.tally.entries {
 		e := &c.tally.entries[i]
 		c.measure(e.view.Bytes(c.tally.long), e, e.rows)
 	}
-	c.text.describe(&summary, spelling, decode)
+	c.text.describe(&summary, spelling, c.show)
 	c.readings.describe(&summary, spelling)
 	return summary
-}
-
-// standingOut returns the values with a large share of the rows, and their
-// estimated counts. The share is four times what the tally can have lost, so such
-// a value is in the tally in any order of rows, with over half of it counted.
-func (c *Column) standingOut(limit int) []entry {
-	all := c.released.folded(nil, limit)
-	for _, e := range c.tally.entries {
-		all.add(e.hash, e.rows)
-	}
-	total, estimate := all.estimator()
-	share := int64(math.Ceil(8 * float64(total) / float64(limit)))
-	var top []entry
-	for _, e := range c.tally.entries {
-		if rows := estimate(e.hash); rows >= share && 2*e.rows >= share {
-			top = append(top, entry{view: e.view, rows: rows})
-		}
-	}
-	return top
-}
-
-// Bytes returns about how much memory the column holds.
-func (c *Column) Bytes() int {
-	const statisticsBytes, counterBytes = 2 << 10, 8
-	return statisticsBytes + c.tally.bytes() + len(c.released)*sketchDepth*counterBytes
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"strconv"
-	"strings"
 )
 
 // leadDigits is how many digits always fit an int64.
@@ -70,6 +69,16 @@ func parseDecimal(text []byte, mark byte) (d decimal) {
 	return d
 }
 
+// scaledDecimal returns digits divided by ten to the scale.
+func scaledDecimal(digits int64, scale int) decimal {
+	var buffer [24]byte
+	d := parseDecimal(strconv.AppendInt(buffer[:0], digits, 10), '.')
+	if d.scale = max(scale, 0); digits != 0 {
+		d.magnitude -= scale
+	}
+	return d
+}
+
 func (d *decimal) less(other *decimal) bool {
 	if d.magnitude == other.magnitude && d.lead != other.lead {
 		return d.lead < other.lead
@@ -84,30 +93,32 @@ func (d *decimal) less(other *decimal) bool {
 	return sign*bytes.Compare(d.rest, other.rest) < 0
 }
 
-// value spells the number in one way, however it was written.
-func (d *decimal) value() Value {
-	const mostTrailingZeros, mostLeadingZeros = 30, 6
-	sign := ""
+func (d *decimal) value() Value { return Value{Text: string(d.appendTo(nil)), Number: true} }
+
+// appendTo spells the number in one way, however it was written.
+func (d *decimal) appendTo(text []byte) []byte {
+	const zeros, mostLeadingZeros = "000000000000000000000000000000", 6
+	if d.lead == 0 {
+		return append(text, '0')
+	}
 	if d.lead < 0 {
-		sign = "-"
+		text = append(text, '-')
 	}
-	digits := strings.TrimRight(strconv.FormatInt(max(d.lead, -d.lead), 10)+string(d.rest), "0")
-	var text string
-	switch {
-	case d.lead == 0:
-		text = "0"
-	case d.magnitude > len(digits)+mostTrailingZeros || d.magnitude < -mostLeadingZeros:
-		text = digits[:1] + "." + cmp.Or(digits[1:], "0") + "e"
-		if d.magnitude > 0 {
-			text += "+"
+	var buffer [leadDigits]byte
+	digits := append(strconv.AppendInt(buffer[:0], max(d.lead, -d.lead), 10), d.rest...)
+	switch digits = bytes.TrimRight(digits, "0"); {
+	case d.magnitude > len(digits)+len(zeros) || d.magnitude < -mostLeadingZeros:
+		if text = append(text, digits[0]); len(digits) > 1 {
+			text = append(append(text, '.'), digits[1:]...)
 		}
-		text += strconv.Itoa(d.magnitude - 1)
+		if text = append(text, 'e'); d.magnitude > 0 {
+			text = append(text, '+')
+		}
+		return strconv.AppendInt(text, int64(d.magnitude-1), 10)
 	case d.magnitude >= len(digits):
-		text = digits + strings.Repeat("0", d.magnitude-len(digits))
+		return append(append(text, digits...), zeros[:d.magnitude-len(digits)]...)
 	case d.magnitude > 0:
-		text = digits[:d.magnitude] + "." + digits[d.magnitude:]
-	default:
-		text = "0." + strings.Repeat("0", -d.magnitude) + digits
+		return append(append(append(text, digits[:d.magnitude]...), '.'), digits[d.magnitude:]...)
 	}
-	return Value{Text: sign + text, Number: true}
+	return append(append(append(text, "0."...), zeros[:-d.magnitude]...), digits...)
 }

@@ -12,6 +12,15 @@ const (
 	datetimeLayout = dateLayout + "T" + timeLayout
 )
 
+func appendInstant(text []byte, at time.Time, layout string) []byte {
+	if layout == datetimeLayout {
+		// This layout has a fast path, and differs only in its Z.
+		text = at.AppendFormat(text, time.RFC3339Nano)
+		return text[:len(text)-1]
+	}
+	return at.AppendFormat(text, layout)
+}
+
 // The histogram's calendar gives every month 32 days, so that a bin of any width
 // is found by a division and still starts on a day, a month or a year.
 const (

@@ -1,9 +1,10 @@
 package details
 
 import (
-	"fmt"
 	"math"
 )
+
+const minusInfinity, plusInfinity = "-Infinity", "Infinity"
 
 // numbers is the statistics of numbers. NaN is left out of them all.
 type numbers struct {
@@ -68,13 +69,13 @@ func (n *numbers) merge(other *numbers) {
 func (n *numbers) describe(summary *Summary) {
 	var ends []Value
 	if n.minusInfinite {
-		ends = append(ends, Value{Text: "-Infinity"})
+		ends = append(ends, Value{Text: minusInfinity})
 	}
 	if n.rows > 0 {
 		ends = append(ends, n.least.value(), n.greatest.value())
 		summary.Digits = &Digits{Precision: max(n.wholeDigits+n.scale, 1), Scale: n.scale}
 		summary.Histogram = n.histogram.bins(-2*n.scale, func(bin int64, level int) Value {
-			start := parseDecimal(fmt.Appendf(nil, "%de%d", bin*decimalLadder(level&^1, level), level>>1), '.')
+			start := scaledDecimal(bin*decimalLadder(level&^1, level), -(level >> 1))
 			return start.value()
 		})
 		if !n.minusInfinite && !n.plusInfinite {
@@ -82,7 +83,7 @@ func (n *numbers) describe(summary *Summary) {
 		}
 	}
 	if n.plusInfinite {
-		ends = append(ends, Value{Text: "Infinity"})
+		ends = append(ends, Value{Text: plusInfinity})
 	}
 	if len(ends) > 0 {
 		summary.Min, summary.Max = &ends[0], &ends[len(ends)-1]

@@ -1,8 +1,6 @@
 package details
 
 import (
-	"bytes"
-
 	"github.com/schemascope/schemascope/kernels/classify"
 )
 
@@ -56,19 +54,6 @@ func (r *reading) addText(value []byte, spelling classify.Spelling, mark byte, r
 		r.numbers().add(&number, rows)
 	} else {
 		r.instants().add(classify.ParseTime(value, spelling), rows)
-	}
-}
-
-// addNumber takes a number in plain or exponent notation, NaN or an infinity.
-func (r *reading) addNumber(value []byte, rows int64) {
-	switch {
-	case value[len(value)-1] <= '9':
-		r.addText(value, classify.PlainFloat, '.', rows)
-	case bytes.ContainsAny(value, "aA"):
-	case value[0] == '-':
-		r.numbers().minusInfinite = true
-	default:
-		r.numbers().plusInfinite = true
 	}
 }
 

@@ -50,17 +50,32 @@ func hashOf(view batch.View, value []byte) uint64 {
 
 func (t *tally) home(hash uint64) int { return int(hash>>48) & (len(t.slots) - 1) }
 
-// addShort is add for a value that lies in its view, where it has been seen.
-func (t *tally) addShort(view batch.View, rows int64) {
-	hash := hashShort(view)
-	slot := t.home(hash)
-	for ; t.slots[slot] != 0; slot = (slot + 1) & (len(t.slots) - 1) {
-		if e := &t.entries[t.slots[slot]-1]; e.view == view && e.hash == hash {
-			e.rows += rows
-			return
+// addViews adds the values that lie in their views, and passes on the others.
+func (t *tally) addViews(views []batch.View, data []byte, weights []int64, other func(value []byte, rows int64)) {
+next:
+	for i, view := range views {
+		rows := weightAt(weights, i)
+		if view.Len() > batch.MaxInline {
+			other(views[i].Bytes(data), rows)
+			continue
 		}
+		hash := hashShort(view)
+		slot := t.home(hash)
+		for ; t.slots[slot] != 0; slot = (slot + 1) & (len(t.slots) - 1) {
+			if e := &t.entries[t.slots[slot]-1]; e.hash == hash && e.view == view {
+				e.rows += rows
+				continue next
+			}
+		}
+		t.insert(slot, entry{view, hash, rows}, nil)
 	}
-	t.insert(slot, entry{view, hash, rows}, nil)
+}
+
+func weightAt(weights []int64, i int) int64 {
+	if i < len(weights) {
+		return weights[i]
+	}
+	return 1
 }
 
 func (t *tally) add(value []byte, flags uint64, rows int64) {
@@ -148,9 +163,4 @@ func (t *tally) subtract(rows int64) {
 			t.keep(*e, value)
 		}
 	}
-}
-
-func (t *tally) bytes() int {
-	const entryBytes, slotBytes = 32, 2
-	return cap(t.entries)*entryBytes + len(t.slots)*slotBytes + cap(t.long)
 }

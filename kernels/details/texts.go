@@ -72,27 +72,12 @@ func (t *texts) merge(other *texts) {
 	}
 }
 
-func (t *texts) describe(summary *Summary, spelling classify.Spelling, decode func([]byte) string) {
+func (t *texts) describe(summary *Summary, spelling classify.Spelling, show func([]byte) string) {
 	if !t.seen {
 		return
 	}
 	summary.Lengths = new(t.lengths)
 	if spelling == classify.String {
-		summary.Min, summary.Max = &Value{Text: show(t.least, decode)}, &Value{Text: show(t.greatest, decode)}
+		summary.Min, summary.Max = &Value{Text: show(t.least)}, &Value{Text: show(t.greatest)}
 	}
-}
-
-// show cuts a long value short, between two characters.
-func show(value []byte, decode func([]byte) string) string {
-	if len(value) <= maxShown {
-		return decode(value)
-	}
-	value = value[:maxShown]
-	for cut := range utf8.UTFMax {
-		if utf8.Valid(value[:maxShown-cut]) {
-			value = value[:maxShown-cut]
-			break
-		}
-	}
-	return decode(value) + "…"
 }

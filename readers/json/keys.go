@@ -5,7 +5,6 @@ import (
 
 	"github.com/schemascope/schemascope/batch"
 	"github.com/schemascope/schemascope/readers"
-	"github.com/schemascope/schemascope/readers/internal/header"
 	"github.com/schemascope/schemascope/readers/internal/spell"
 )
 
@@ -111,7 +110,7 @@ func (k *keyring) child(parent *key, name []byte) (*key, error) {
 	if known := parent.children[string(name)]; known != nil {
 		return known, nil
 	}
-	described := batch.Column{Name: header.Decode(string(name)), Content: batch.Quoted}
+	described := batch.Column{Name: batch.Decode(string(name)), Content: batch.Quoted}
 	if parent != k.root {
 		described.Name, described.Parent = parent.column.Name+"."+described.Name, parent.column.Name
 	}

@@ -4,9 +4,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/net/html/charset"
 
 	"github.com/schemascope/schemascope/batch"
 	"github.com/schemascope/schemascope/readers"
@@ -29,7 +26,7 @@ func Columns(cells []string, verbatim bool) ([]batch.Column, error) {
 	columns := make([]batch.Column, len(cells))
 	taken := make(map[string]bool, len(cells))
 	for i, cell := range cells {
-		name := Decode(cell)
+		name := batch.Decode(cell)
 		if trimmed := strings.TrimSpace(name); trimmed == "" {
 			continue
 		} else if !verbatim {
@@ -63,15 +60,4 @@ func SkippedNote(unit string, first, header int64) string {
 		skipped = fmt.Sprintf("%ss %d to %d", unit, first, header-1)
 	}
 	return fmt.Sprintf("skipped %s above the header, which is on %s %d (--skip-rows overrides)", skipped, unit, header)
-}
-
-// Decode reads a name as UTF-8, or else as Windows-1252.
-func Decode(name string) string {
-	if utf8.ValidString(name) {
-		return name
-	}
-	// The line end keeps a last byte from passing as a cut UTF-8 sequence.
-	encoding, _, _ := charset.DetermineEncoding([]byte(name+"\n"), "text/plain")
-	decoded, _ := encoding.NewDecoder().String(name) // These decoders replace bad bytes and never fail.
-	return decoded
 }

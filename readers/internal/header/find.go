@@ -9,6 +9,8 @@ package header
 import (
 	"slices"
 	"strings"
+
+	"github.com/schemascope/schemascope/batch"
 )
 
 const (
@@ -41,7 +43,7 @@ func (f Finder) Known(row Row) int {
 	}
 	seen := map[string]bool{}
 	for _, cell := range row.Cells {
-		if name := strings.ToLower(strings.TrimSpace(Decode(cell))); f.declared[name] {
+		if name := strings.ToLower(strings.TrimSpace(batch.Decode(cell))); f.declared[name] {
 			seen[name] = true
 		}
 	}

@@ -1,0 +1,126 @@
+package details
+
+import (
+	"encoding/binary"
+	"math"
+	"strconv"
+	"time"
+
+	"github.com/schemascope/schemascope/batch"
+	"github.com/schemascope/schemascope/kernels/classify"
+)
+
+// Unit says what a word stands for.
+type Unit struct {
+	Kind Kind
+	// Scale is the number of decimal places: of a Scaled number, or of a count of seconds.
+	Scale int16
+}
+
+// Kind is a kind of fixed-width value.
+type Kind uint16
+
+// The kinds. A float's word holds the bits of a float64, and a Date's counts days.
+const (
+	Scaled Kind = iota
+	Unsigned
+	Float32
+	Float64
+	Boolean
+	Date
+	Timestamp
+	TimeOfDay
+	Duration
+)
+
+// numberText marks a typed value that is text, where any other is a unit and a word.
+const numberText = measured
+
+// AddWords counts typed values. Weights, if not nil, has the rows of each.
+func (c *Column) AddWords(unit Unit, words, weights []int64) {
+	head := batch.MaxInline | uint64(unit.Kind)<<32 | uint64(uint16(unit.Scale))<<48
+	var views [64]batch.View
+	for done := 0; done < len(words); done += len(views) {
+		piece := views[:min(len(views), len(words)-done)]
+		for i := range piece {
+			piece[i] = batch.View{Head: head, Tail: uint64(words[done+i])}
+		}
+		c.typed.addViews(piece, nil, weights[min(done, len(weights)):], nil)
+	}
+}
+
+// AddNumbers counts numbers in plain or exponent notation that are equal by value.
+func (c *Column) AddNumbers(views []batch.View, data []byte, weights []int64) {
+	for i := range views {
+		if value := views[i].Bytes(data); len(value) > maxShown {
+			c.measureNumber(value, weightAt(weights, i))
+		} else {
+			c.typed.add(value, numberText, weightAt(weights, i))
+		}
+	}
+}
+
+// measureTyped spells a typed value, so that equal ones of any type are tallied as one.
+func (c *Column) measureTyped(value []byte, of *entry, rows int64) {
+	if of.hash&numberText != 0 {
+		c.measureNumber(value, rows)
+		return
+	}
+	kind, scale := Kind(binary.LittleEndian.Uint16(value)), int(int16(binary.LittleEndian.Uint16(value[2:])))
+	word := int64(binary.LittleEndian.Uint64(value[4:]))
+	var buffer [48]byte
+	switch text := buffer[:0]; kind {
+	case Scaled:
+		c.measureDecimal(scaledDecimal(word, scale), rows)
+	case Unsigned:
+		c.measureNumber(strconv.AppendUint(text, uint64(word), 10), rows)
+	case Float32:
+		c.measureNumber(strconv.AppendFloat(text, math.Float64frombits(uint64(word)), 'e', -1, 32), rows)
+	case Float64:
+		c.measureNumber(strconv.AppendFloat(text, math.Float64frombits(uint64(word)), 'e', -1, 64), rows)
+	case Boolean:
+		c.readings.alive = 0
+		c.addMeasured(strconv.AppendBool(text, word != 0), rows)
+	case Date:
+		c.measureInstant(time.Unix(word*day, 0), dateLayout, rows)
+	case Timestamp:
+		c.measureInstant(instantOf(word, scale), datetimeLayout, rows)
+	case TimeOfDay:
+		c.measureInstant(instantOf(word, scale), timeLayout, rows)
+	case Duration:
+		seconds := scaledDecimal(word, scale)
+		c.addMeasured(append(seconds.appendTo(text), 's'), rows)
+	}
+}
+
+func instantOf(word int64, scale int) time.Time {
+	const nanoDigits = 9
+	return time.Unix(word/powersOfTen[scale], word%powersOfTen[scale]*powersOfTen[nanoDigits-scale])
+}
+
+func (c *Column) measureInstant(at time.Time, layout string, rows int64) {
+	c.readings.common.instants().add(at.UTC(), rows)
+	c.spelled = appendInstant(c.spelled[:0], at.UTC(), layout)
+	c.addMeasured(c.spelled, rows)
+}
+
+func (c *Column) measureNumber(value []byte, rows int64) {
+	switch value = classify.Trim(value); {
+	case len(value) > 0 && value[len(value)-1] <= '9':
+		c.measureDecimal(parseDecimal(value, '.'), rows)
+	case len(value) == 0 || value[len(value)-1]|0x20 == 'n':
+		c.addMeasured([]byte("NaN"), rows)
+	case value[0] == '-':
+		c.readings.common.numbers().minusInfinite = true
+		c.addMeasured([]byte(minusInfinity), rows)
+	default:
+		c.readings.common.numbers().plusInfinite = true
+		c.addMeasured([]byte(plusInfinity), rows)
+	}
+}
+
+func (c *Column) measureDecimal(number decimal, rows int64) {
+	c.readings.common.numbers().add(&number, rows)
+	c.spelled = number.appendTo(c.spelled[:0])
+	c.addMeasured(c.spelled, rows)
+}
