@@ -24,6 +24,8 @@ type Observation struct {
 	Positional bool
 	Notes      []string
 
+	// cataloged is set for a database table, where a placeholder is text like any other.
+	cataloged   bool
 	faults      [batch.FaultKinds]occurrences
 	first, last place
 	locate      func(batch.Position) batch.Location

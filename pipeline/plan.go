@@ -154,6 +154,9 @@ func (o Options) wanted() classify.Mask {
 	if o.AsLoader || o.Details {
 		wanted |= classify.Spellings | classify.Unpadded
 	}
+	if o.AsLoader {
+		wanted |= classify.TrueFalse
+	}
 	if o.Details {
 		wanted |= classify.Float64
 	}

@@ -14,6 +14,7 @@ import (
 // reduce merges what the workers of one table counted.
 func reduce(ctx context.Context, p *plan, workers []*worker, summary readers.Summary, threads int) (*Observation, error) {
 	o := &Observation{Table: p.Table.Name(), Path: summary.Path, Positional: summary.Positional, Notes: summary.Notes, locate: summary.Locate}
+	_, o.cataloged = p.Table.(readers.Cataloged)
 	// The last entry is for the tuples of a composite key.
 	states := make([][]*kernels.Column, len(summary.Columns)+1)
 	absent := make([]place, len(p.fields))
@@ -94,7 +95,7 @@ func (o *Observation) settle(fieldOf map[*ObservedColumn]schema.Field, options O
 	}
 	var evidence []classify.Reading
 	for _, column := range o.Columns {
-		if options.AsLoader {
+		if options.AsLoader && !o.cataloged {
 			column.takePlaceholdersAsNulls(fieldOf[column].Type)
 		}
 		// A typed column fits every spelling, and so speaks for none.
@@ -121,7 +122,7 @@ func describeSpelling(spelling classify.Spelling) string {
 func (c *ObservedColumn) takePlaceholdersAsNulls(declared schema.Type) {
 	values, _ := c.Tally.Split(func(class kernels.Class) bool { return class.Placeholder == "" })
 	least := classify.Sure
-	if (len(values) > 0 && values.Mask().Has(classify.Canonical)) || declared.Spellings().Has(classify.Canonical) {
+	if (len(values) > 0 && values.Mask().Has(classify.Canonical&^classify.Booleans|classify.TrueFalse)) || declared.Spellings().Has(classify.Canonical) {
 		least = classify.Doubtful
 	}
 	var nulls kernels.Tally

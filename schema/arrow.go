@@ -85,8 +85,8 @@ func (e Entity) Arrow() *arrow.Schema {
 			list, _ := json.Marshal(field.NullValues)
 			metadata[arrowNullValuesKey] = string(list)
 		}
-		if shape := field.Shape(); shape != Scalar {
-			metadata[arrowShapeKey] = string(shape)
+		if field.Shape() != Scalar || field.Type == JSON {
+			metadata[arrowShapeKey] = field.plainType()
 		}
 		fields[i] = arrow.Field{Name: field.Name, Type: field.ArrowType(), Nullable: field.Nullable, Metadata: arrow.MetadataFrom(metadata)}
 	}

@@ -81,7 +81,7 @@ func TestArrowRoundTrip(t *testing.T) {
 		entity := randomSchema(rand.New(rand.NewPCG(seed, 2)), awkwardNames).Entities[0]
 		want := &schema.Schema{Entities: []schema.Entity{{Name: entity.Name}}}
 		for _, f := range entity.Fields {
-			if f.Type != schema.Null && f.Type != schema.JSON {
+			if f.Type != schema.Null {
 				f.PrimaryKey, f.Unique, f.Description = false, false, ""
 				want.Entities[0].Fields = append(want.Entities[0].Fields, f)
 			}

@@ -76,14 +76,16 @@ const (
 	Float64
 	// JSONValue is any JSON text, a scalar too, or any typed value.
 	JSONValue
+	// TrueFalse is a boolean that is no other word as well: NO is also Norway.
+	TrueFalse
 
 	// All is every spelling and trait.
-	All = Spellings | Unpadded | Float64 | JSONValue
+	All = Spellings | Unpadded | Float64 | JSONValue | TrueFalse
 )
 
 // The masks of typed values. Having no spelling, they fit every one of their type.
 const (
-	OfBoolean  = Booleans | JSONValue
+	OfBoolean  = Booleans | JSONValue | TrueFalse
 	OfFloat    = Floats | Unpadded | Float64 | JSONValue
 	OfInteger  = OfFloat | Integers
 	OfZeroOne  = OfInteger | Booleans

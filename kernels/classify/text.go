@@ -37,7 +37,9 @@ func Text(value []byte, wanted Mask) Mask {
 		}
 		return 0
 	case len(value) <= len("false"):
-		if isOneOf(value, "true", "false", "yes", "no", "t", "f", "y", "n") {
+		if isOneOf(value, "true", "false") {
+			mask = Booleans | TrueFalse
+		} else if isOneOf(value, "yes", "no", "t", "f", "y", "n") {
 			mask = Booleans
 		}
 	case wanted.Has(Dates | Datetimes):

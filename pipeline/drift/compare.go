@@ -151,7 +151,7 @@ func (c comparer) fieldChanges(old schema.Field, column *pipeline.ObservedColumn
 	now := c.fields[column.Name]
 	var changes []Change
 	if c.retyped(old, now) && !slices.ContainsFunc(findings, func(f pipeline.Finding) bool { return f.Kind == pipeline.Type }) {
-		findings = append([]pipeline.Finding{{Kind: pipeline.Type}}, findings...)
+		findings = slices.Insert(findings, 0, pipeline.Finding{Kind: pipeline.Type})
 	}
 	for _, finding := range findings {
 		change := Change{Kind: finding.Kind, Field: old.Name, Current: now, Message: finding.Message}

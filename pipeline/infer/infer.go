@@ -112,7 +112,7 @@ func Tables(ctx context.Context, tables []readers.Table, options pipeline.Option
 		}
 		return err
 	}
-	// A database has its own null, so a placeholder there is text.
+	// Cells are held to the profile's own test, which a loader's is laxer than.
 	if err := scan(advisory, false); err != nil {
 		return nil, err
 	}
