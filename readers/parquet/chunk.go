@@ -20,8 +20,6 @@ type chunk struct {
 	// stored and unpacked are its sizes in bytes.
 	stored, unpacked int64
 	compression      compress.Compression
-	// common says that a pageCursor knows all of its encodings.
-	common bool
 }
 
 // span is a run of a chunk's pages.
@@ -35,7 +33,7 @@ type span struct {
 
 // chunk finds a leaf column in a row group.
 func (f *file) chunk(group, leaf int) (chunk, error) {
-	c := chunk{file: f, column: f.meta.Schema.Column(leaf), group: group, span: span{offset: f.dataEnd}, common: true}
+	c := chunk{file: f, column: f.meta.Schema.Column(leaf), group: group, span: span{offset: f.dataEnd}}
 	stored := f.meta.RowGroups[group]
 	if len(stored.Columns) != f.meta.Schema.NumColumns() {
 		return c, c.failure(f.dataEnd, errors.New("the row group's columns differ from the schema's"))
@@ -55,9 +53,6 @@ func (f *file) chunk(group, leaf int) (chunk, error) {
 	}
 	c.stored, c.unpacked = meta.TotalCompressedSize, meta.TotalUncompressedSize
 	c.compression = compress.Compression(meta.Codec)
-	for _, encoding := range meta.Encodings {
-		c.common = c.common && isCommon(parquet.Encoding(encoding))
-	}
 	switch rows := stored.NumRows; {
 	case rows < 0 || c.values < rows || c.values > rows && c.column.MaxRepetitionLevel() == 0:
 		return c, c.failure(f.dataEnd, fmt.Errorf("the footer lists %d values for %d rows", c.values, rows))

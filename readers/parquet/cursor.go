@@ -3,7 +3,6 @@ package parquet
 import (
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"math/bits"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -19,15 +18,6 @@ type cursor interface {
 	read(rows int) (arrow.Array, error)
 }
 
-func isCommon(encoding parquet.Encoding) bool {
-	switch known := &parquet.Encodings; encoding {
-	case known.Plain, known.PlainDict, known.RLEDict, known.RLE, known.BitPacked:
-		return true
-	default:
-		return false
-	}
-}
-
 // pageCursor decodes a flat column. It keeps its buffers from span to span.
 type pageCursor struct {
 	pages pageReader
@@ -37,10 +27,9 @@ type pageCursor struct {
 	rows, nulls, row int
 	// validity is only set while the page has nulls.
 	validity []byte
-	// coded says that the page's values are indices into dictionary, not plain.
-	coded   bool
+	// decoder is nil while the page's values are indices into dictionary.
+	decoder decoder
 	indices runs
-	plain   plain
 
 	dictionary                      slots
 	dictionaryText, dictionaryViews []byte
@@ -183,17 +172,15 @@ func (c *pageCursor) readLevels(levels, content []byte) (_ []byte, err error) {
 
 func (c *pageCursor) startValues(content []byte) (err error) {
 	encoding, boolean := c.pages.header.encoding, c.form.physical == parquet.Types.Boolean
-	c.coded = true
+	c.decoder = nil
 	switch {
 	case boolean && encoding == parquet.Encodings.Plain:
 		c.indices = plainBits(content)
 	case boolean && encoding == parquet.Encodings.RLE:
 		c.indices = runs{width: 1}
 		c.indices.data, _, err = cutPrefixed(content)
-	case encoding == parquet.Encodings.Plain:
-		c.coded, c.plain = false, plain{data: content, width: c.form.width}
 	case boolean || !isIndexed(encoding):
-		err = fmt.Errorf("a page has the encoding %s, which the footer does not list", encoding)
+		c.decoder, err = newDecoder(encoding, c.form, content)
 	case len(content) == 0 || content[0] > 32:
 		err = errIndex
 	default:
@@ -211,8 +198,8 @@ func (c *pageCursor) indexBuffer(length int) []uint32 {
 
 // values returns the page's next values that are not null.
 func (c *pageCursor) values(count int) (slots, error) {
-	if !c.coded {
-		return c.plain.read(count, &c.dense)
+	if c.decoder != nil {
+		return c.decoder.read(count, &c.dense)
 	}
 	indices := c.indexBuffer(count)
 	if err := c.indices.read(indices); err != nil {

@@ -54,7 +54,7 @@ func (f *file) readFooter() error {
 	// the library refuses a file over one that it cannot apply.
 	f.meta.FileMetaData.KeyValueMetadata = nil
 
-	allocator := guard.Allocator(math.MaxInt32)
+	allocator := guard.NewAllocator(math.MaxInt32)
 	properties := parquet.NewReaderProperties(allocator)
 	properties.BufferedStreamEnabled, properties.BufferSize = true, 32<<10
 	properties.MaxCompressedPageSize, properties.MaxUncompressedPageSize = math.MaxInt32, math.MaxInt32

@@ -11,7 +11,7 @@ import (
 	"github.com/schemascope/schemascope/readers/internal/guard"
 )
 
-// libraryCursor reads a field of any kind through the Arrow library, which
+// libraryCursor reads a nested field through the Arrow library, which
 // starts no goroutine unless it is asked to read in parallel.
 type libraryCursor struct {
 	reader *pqarrow.ColumnReader
@@ -20,6 +20,7 @@ type libraryCursor struct {
 	// step is how many rows to read at once, and left how many are to come.
 	step int
 	left int64
+	last *arrow.Chunked
 }
 
 // libraryBytes is about how much of a field the library decodes at once.
@@ -61,6 +62,7 @@ func (c *libraryCursor) read(rows int) (arrow.Array, error) {
 	if c.left -= asked; c.left == 0 {
 		asked++
 	}
+	c.release()
 	values, err := c.reader.NextBatch(asked)
 	switch {
 	case err != nil && strings.Contains(err.Error(), "INT96"):
@@ -70,5 +72,14 @@ func (c *libraryCursor) read(rows int) (arrow.Array, error) {
 	case values.Len() != rows || len(values.Chunks()) != 1:
 		return nil, c.failure(errRowCount)
 	}
+	c.last = values
 	return values.Chunk(0), nil
+}
+
+// release lets the library use the memory of the last rows again.
+func (c *libraryCursor) release() {
+	if c.last != nil {
+		c.last.Release()
+		c.last = nil
+	}
 }

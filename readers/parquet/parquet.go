@@ -4,7 +4,7 @@
 //
 //	footer ─> tasks ─┬─ flat column ─> pages ─> pageCursor ─┬─> each value once (survey)
 //	                 │                                      └─> every row
-//	                 └─ nested column, rare encoding ─> libraryCursor ─> every row
+//	                 └─ nested column ─> libraryCursor ─────> every row
 //
 // The Arrow library parses the footer and assembles nested values. Pages are
 // read here, because it neither checks their checksums nor lets a dictionary be

@@ -41,6 +41,7 @@ var samples = map[string]sample{
 	"int8":   {arrow.PrimitiveTypes.Int8, func(n int) string { return strconv.Itoa(n%200 - 100) }},
 	"uint32": {arrow.PrimitiveTypes.Uint32, func(n int) string { return strconv.Itoa(4_000_000_000 + n) }},
 	"int64":  {arrow.PrimitiveTypes.Int64, format("N")},
+	"wild":   {arrow.PrimitiveTypes.Int64, func(n int) string { return fmt.Sprintf(`"%d"`, int64(n)*0x1e3779b97f4a7c15) }},
 	"float":  {arrow.PrimitiveTypes.Float32, format("N.5")},
 	"half":   {arrow.FixedWidthTypes.Float16, func(n int) string { return strconv.Itoa(n % 999) }},
 	"double": {arrow.PrimitiveTypes.Float64, format("-N.25")},
@@ -166,10 +167,13 @@ var layouts = map[string][]parquet.WriterProperty{
 		parquet.WithDataPageVersion(parquet.DataPageV2), parquet.WithEncodingFor("bool", parquet.Encodings.RLE),
 		parquet.WithBatchSize(333), parquet.WithDataPageSize(500), parquet.WithCompression(compress.Codecs.Gzip),
 	},
-	"rare encodings": {
+	"delta encodings": {
 		parquet.WithDictionaryDefault(false), parquet.WithEncodingFor("int64", parquet.Encodings.DeltaBinaryPacked),
 		parquet.WithEncodingFor("text", parquet.Encodings.DeltaByteArray), parquet.WithEncodingFor("double", parquet.Encodings.ByteStreamSplit),
+		parquet.WithEncodingFor("wild", parquet.Encodings.DeltaBinaryPacked), parquet.WithEncodingFor("uint32", parquet.Encodings.DeltaBinaryPacked),
+		parquet.WithEncodingFor("fixed", parquet.Encodings.ByteStreamSplit),
 	},
+	"delta lengths": {parquet.WithDictionaryDefault(false), parquet.WithEncodingFor("text", parquet.Encodings.DeltaLengthByteArray)},
 }
 
 func TestReadsBackWhatWasWritten(t *testing.T) {

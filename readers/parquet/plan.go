@@ -162,7 +162,7 @@ func (s *scan) planGroup(group, workers int) (memory int64, err error) {
 		case s.whole:
 			all.bytes += one.bytes
 			buffers += memory
-		case workers > 1 && of.form != nil && first.common && first.stored > 2*spanSize:
+		case workers > 1 && of.form != nil && first.stored > 2*spanSize:
 			spans, err := first.split(spanSize)
 			if err != nil {
 				return 0, err

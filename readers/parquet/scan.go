@@ -111,7 +111,7 @@ func (w *worker) open(ctx context.Context, t *task, of *field, slot int) (cursor
 		w.cursors = append(w.cursors, new(pageCursor))
 	}
 	direct, pages := w.cursors[slot], t.pages
-	if of.form == nil || !chunk.common {
+	if of.form == nil {
 		return newLibraryCursor(ctx, w.scan.file, t.group, of, &direct.pages)
 	}
 	if pages.offset == 0 {
@@ -149,6 +149,7 @@ func (w *worker) read(ctx context.Context, t *task, fields []*field, lanes selec
 			}
 			rows = min(rows, ready)
 		}
+		w.converter.Release()
 		for i, cursor := range cursors {
 			w.current = chunks[i]
 			if w.arrays[fields[i].index], err = cursor.read(rows); err != nil {

@@ -1,9 +1,6 @@
 package parquet
 
 import (
-	"cmp"
-	"encoding/binary"
-
 	"github.com/schemascope/schemascope/batch"
 )
 
@@ -50,36 +47,4 @@ func gatherAs[Value any](to, from []byte, indices []uint32) {
 	for i, index := range indices {
 		target[i] = source[index]
 	}
-}
-
-// plain decodes the PLAIN encoding of every type but boolean.
-type plain struct {
-	data []byte
-	at   int
-	// width is zero for byte arrays.
-	width int
-}
-
-// read returns the next values. Only views need the buffer.
-func (p *plain) read(count int, buffer *[]byte) (slots, error) {
-	data, at := p.data, p.at
-	const lengthSize = 4
-	if count > (len(data)-at)/cmp.Or(p.width, lengthSize) {
-		return slots{}, errShortPage
-	}
-	if p.width > 0 {
-		p.at += count * p.width
-		return slots{width: p.width, data: data[at:p.at]}, nil
-	}
-	*buffer = sized(*buffer, count*viewWidth)
-	views := batch.Cast[batch.View](*buffer)
-	for i := range views {
-		start := at + lengthSize
-		if at = start + int(binary.LittleEndian.Uint32(data[at:start])); at > len(data) {
-			return slots{}, errShortPage
-		}
-		views[i] = batch.MakeView(data, start, at)
-	}
-	p.at = at
-	return slots{width: viewWidth, data: *buffer, text: data}, nil
 }

@@ -24,7 +24,7 @@ func (c *pageCursor) survey(send sink) error {
 		}
 		nulls += int64(c.nulls)
 		count := c.rows - c.nulls
-		if count > 0 && c.coded {
+		if count > 0 && c.decoder == nil {
 			if err := used.mark(&c.indices, count, c.dictionary.len(), c.indexBuffer(markRows)); err != nil {
 				return c.pages.failure(err)
 			}
@@ -75,14 +75,12 @@ func (c *pageCursor) sendUsed(used *usage, send sink) error {
 		if values.len() == 0 {
 			continue
 		}
-		var weights []int64
-		if repeats > 0 {
-			for len(c.weights) < values.len() {
-				c.weights = append(c.weights, 1)
-			}
-			weights = c.weights[:values.len()]
-			weights[0], repeats = 1+repeats, 0
+		// Weights also tell the receiver that these are not rows, even if all are 1.
+		for len(c.weights) < values.len() {
+			c.weights = append(c.weights, 1)
 		}
+		weights := c.weights[:values.len()]
+		weights[0], repeats = 1+repeats, 0
 		if err := send(c.form.array(values, nil, 0, &c.arrays), 0, weights); err != nil {
 			return err
 		}

@@ -57,7 +57,7 @@ func (s structure) append(data []byte) []byte {
 	return append(data, 0)
 }
 
-const required, optional = 0, 1
+const required, optional, repeated = 0, 1, 2
 
 func element(physical parquet.Type, repetition int) structure {
 	return structure{1: int(physical), 3: repetition, 4: "v"}
@@ -89,10 +89,10 @@ func withFooter(data []byte, footer structure) []byte {
 }
 
 // oneColumn returns a file whose footer, as some do, claims no rows at all.
-func oneColumn(column structure, rows int64, codec compress.Compression, encoding parquet.Encoding, pages ...[]byte) []byte {
+func oneColumn(column structure, rows int64, codec compress.Compression, pages ...[]byte) []byte {
 	data := slices.Concat(pages...)
 	size := int64(len(data))
-	chunk := structure{2: int64(0), 3: structure{1: column[1], 2: []int{int(encoding)}, 3: []int{}, 4: int(codec), 5: rows, 6: size, 7: size, 9: int64(len(magic))}}
+	chunk := structure{2: int64(0), 3: structure{1: column[1], 2: []int{int(parquet.Encodings.Plain)}, 3: []int{}, 4: int(codec), 5: rows, 6: size, 7: size, 9: int64(len(magic))}}
 	return withFooter(data, structure{
 		1: 1, 2: []structure{{4: "root", 5: 1}, column}, 3: int64(0),
 		4: []structure{{1: []structure{chunk}, 2: size, 3: rows}},
@@ -100,7 +100,7 @@ func oneColumn(column structure, rows int64, codec compress.Compression, encodin
 }
 
 func uncompressed(column structure, rows int64, pages ...[]byte) []byte {
-	return oneColumn(column, rows, compress.Codecs.Uncompressed, parquet.Encodings.Plain, pages...)
+	return oneColumn(column, rows, compress.Codecs.Uncompressed, pages...)
 }
 
 func int96(nanos int64, julianDay int32) []byte {
@@ -114,22 +114,25 @@ func TestOtherWritersHabits(t *testing.T) {
 	block = block[:size]
 	framed := append(binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, 8), uint32(size)), block...)
 	emptyV2 := page(structure{1: dataPageV2, 8: structure{1: 2, 2: 2, 3: 2, 4: int(known.Plain), 5: 2, 6: 0}}, 2, []byte{2 << 1, 0})
+	emptyLists := page(structure{1: dataPageV2, 8: structure{1: 2, 2: 2, 3: 2, 4: int(known.Plain), 5: 2, 6: 2}}, 4, []byte{2 << 1, 0, 2 << 1, 0})
 
 	for name, c := range map[string]struct {
 		file []byte
 		want []string
 	}{
-		"Hadoop LZ4": {oneColumn(integers, 2, compress.Codecs.Lz4, known.Plain, page(firstVersion(2, known.Plain, known.RLE), 8, framed)), []string{"7", "8"}},
-		"bare LZ4":   {oneColumn(integers, 2, compress.Codecs.Lz4, known.Plain, page(firstVersion(2, known.Plain, known.RLE), 8, block)), []string{"7", "8"}},
+		"Hadoop LZ4": {oneColumn(integers, 2, compress.Codecs.Lz4, page(firstVersion(2, known.Plain, known.RLE), 8, framed)), []string{"7", "8"}},
+		"bare LZ4":   {oneColumn(integers, 2, compress.Codecs.Lz4, page(firstVersion(2, known.Plain, known.RLE), 8, block)), []string{"7", "8"}},
 		"no bytes for an empty Snappy page": {
-			oneColumn(element(parquet.Types.Int32, optional), 2, compress.Codecs.Snappy, known.Plain, emptyV2), nil,
+			oneColumn(element(parquet.Types.Int32, optional), 2, compress.Codecs.Snappy, emptyV2), nil,
 		},
-		"the same, read by the library": {
-			oneColumn(element(parquet.Types.Int32, optional), 2, compress.Codecs.Snappy, known.DeltaBinaryPacked, emptyV2), nil,
+		"the same in a list": {
+			oneColumn(element(parquet.Types.Int32, repeated), 2, compress.Codecs.Snappy, emptyLists), []string{"[]", "[]"},
 		},
 		"unused dictionary entries": {uncompressed(integers, 2,
 			page(structure{1: dictionaryPage, 7: structure{1: 3, 2: int(known.Plain)}}, 12, int32s(5, 6, 7)),
 			page(firstVersion(2, known.RLEDict, known.RLE), 3, []byte{2, 1<<1 | 1, 0b10_00})), []string{"5", "7"}},
+		"fixed-length values with shared prefixes": {uncompressed(with(element(parquet.Types.FixedLenByteArray, required), 2, 2), 2,
+			page(firstVersion(2, known.DeltaByteArray, known.RLE), 15, []byte("\x08\x01\x02\x00\x02\x00"+"\x08\x01\x02\x04\x01\x00"+"abc"))), []string{"ab", "ac"}},
 		"bit-packed levels": {uncompressed(element(parquet.Types.Int32, optional), 2,
 			page(firstVersion(2, known.Plain, known.BitPacked), 5, append([]byte{0b01 << 6}, int32s(9)...))), []string{"9"}},
 		"a logical type from the future": {
@@ -171,13 +174,13 @@ func TestErrorsSayWhatAndWhere(t *testing.T) {
 	deep := append(slices.Repeat([]structure{{3: required, 4: "s", 5: 1}}, 500), integers)
 	for want, content := range map[string][]byte{
 		"at byte 4, in column 'v' of row group 1: a page fails its checksum": uncompressed(integers, 1, summed(sum+1)),
-		"of row group 1: a page fails its checksum":                          oneColumn(integers, 1, compress.Codecs.Uncompressed, known.DeltaBinaryPacked, summed(sum+1)),
+		"of row group 1: a page fails its checksum":                          uncompressed(element(parquet.Types.Int32, repeated), 1, summed(sum+1)),
 		"the file is cut short: it ends at byte 30":                          good[:30],
 		"not a Parquet file":                 []byte("id,name\n1,secret\n"),
 		"encrypted":                          append(bytes.Clone(good[:len(good)-4]), encryptedMagic...),
 		"a page holds fewer values":          uncompressed(integers, 2, plainPage(2, int32s(3))),
 		"a page header is damaged":           uncompressed(integers, 2, plainPage(1, int32s(3))),
-		"LZO compression is not supported":   oneColumn(integers, 1, compress.Codecs.Lzo, known.Plain, plainPage(1, int32s(3))),
+		"LZO compression is not supported":   oneColumn(integers, 1, compress.Codecs.Lzo, plainPage(1, int32s(3))),
 		"deeper than the limit of 200":       withFooter(nil, structure{2: deep}),
 		"in the footer: the data is damaged": withFooter(nil, structure{2: []structure{{4: "root", 5: 1<<31 - 1}, integers}}),
 		"outside its dictionary": uncompressed(integers, 1,

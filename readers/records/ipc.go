@@ -11,6 +11,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/apache/arrow-go/v18/arrow/ipc"
+	"github.com/apache/arrow-go/v18/arrow/memory"
 
 	"github.com/schemascope/schemascope/readers"
 	"github.com/schemascope/schemascope/readers/internal/guard"
@@ -58,7 +59,8 @@ func (t ipcTable) Scan(_ context.Context, request readers.Request) (scan readers
 // ipcFile is an open IPC file or stream.
 type ipcFile struct {
 	*os.File
-	size int64
+	size      int64
+	allocator memory.Allocator
 }
 
 // openIPC tells a file from a stream by its first bytes, since both go by every extension.
@@ -67,7 +69,7 @@ func openIPC(opened *os.File, request readers.Request) (schema *arrow.Schema, fr
 	if err != nil {
 		return nil, from, err
 	}
-	f := ipcFile{opened, info.Size()}
+	f := ipcFile{opened, info.Size(), guard.NewAllocator(max(info.Size(), math.MaxInt32))}
 	switch head, _ := f.bytesAt(0, int64(len(ipc.Magic))); {
 	case bytes.Equal(head, ipc.Magic):
 		schema, from, err = f.openFile(request)
@@ -82,7 +84,7 @@ func openIPC(opened *os.File, request readers.Request) (schema *arrow.Schema, fr
 
 func (f ipcFile) options() []ipc.Option {
 	return []ipc.Option{
-		ipc.WithAllocator(guard.Allocator(max(f.size, math.MaxInt32))),
+		ipc.WithAllocator(f.allocator),
 		ipc.WithBodySizeLimit(f.size),
 		ipc.WithEnsureNativeEndian(true),
 	}
@@ -111,7 +113,7 @@ func checked(offset int64, load loader) loader {
 				return err
 			}
 			for _, column := range record.Columns() {
-				if record.NumRows() < 0 || array.ValidateFull(array.MakeFromData(asBytes(column.Data()))) != nil {
+				if record.NumRows() < 0 || !isSound(column) {
 					return damagedAt(offset)
 				}
 			}
@@ -121,18 +123,19 @@ func checked(offset int64, load loader) loader {
 	}
 }
 
-// asBytes spares text the slow test for UTF-8, which counting does not need.
-func asBytes(data arrow.ArrayData) arrow.ArrayData {
-	var binary arrow.DataType
-	switch data.DataType().ID() {
-	case arrow.STRING:
-		binary = arrow.BinaryTypes.Binary
-	case arrow.LARGE_STRING:
-		binary = arrow.BinaryTypes.LargeBinary
-	case arrow.STRING_VIEW:
-		binary = arrow.BinaryTypes.BinaryView
-	default:
-		return data
+// Text is checked as bytes, since counting needs no slow test for UTF-8.
+var asBytes = map[arrow.Type]arrow.DataType{
+	arrow.STRING:       arrow.BinaryTypes.Binary,
+	arrow.LARGE_STRING: arrow.BinaryTypes.LargeBinary,
+	arrow.STRING_VIEW:  arrow.BinaryTypes.BinaryView,
+}
+
+func isSound(column arrow.Array) bool {
+	if binary, isText := asBytes[column.DataType().ID()]; isText {
+		data := array.NewData(binary, column.Len(), column.Data().Buffers(), nil, column.NullN(), column.Data().Offset())
+		defer data.Release()
+		column = array.MakeFromData(data)
+		defer column.Release()
 	}
-	return array.NewData(binary, data.Len(), data.Buffers(), nil, data.NullN(), data.Offset())
+	return array.ValidateFull(column) == nil
 }

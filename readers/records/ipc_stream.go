@@ -53,6 +53,7 @@ type messages struct {
 	file ipcFile
 	// start is where the last message lies, and end where the next does.
 	start, end int64
+	last       *ipc.Message
 	err        error
 }
 
@@ -64,15 +65,20 @@ func (m *messages) Message() (*ipc.Message, error) {
 		}
 		err = fmt.Errorf("at byte %d: the file goes on after the end of its stream", next.end)
 	}
-	var body []byte
+	body := memory.NewResizableBuffer(m.file.allocator)
+	defer body.Release()
 	if err == nil {
-		body, err = m.file.bytesAt(next.body, next.end-next.body)
+		body.Resize(int(next.end - next.body))
+		_, err = m.file.ReadAt(body.Bytes(), next.body)
 	}
 	if m.err = err; err != nil {
 		return nil, err
 	}
-	m.start, m.end = m.end, next.end
-	return ipc.NewMessage(memory.NewBufferBytes(next.metadata), memory.NewBufferBytes(body)), nil
+	if m.last != nil {
+		m.last.Release()
+	}
+	m.start, m.end, m.last = m.end, next.end, ipc.NewMessage(memory.NewBufferBytes(next.metadata), body)
+	return m.last, nil
 }
 
 func (*messages) Retain()  {}

@@ -3,11 +3,7 @@ package flat
 import (
 	"bytes"
 	"encoding/hex"
-	"math"
-	"math/big"
 	"slices"
-	"strconv"
-	"time"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
@@ -174,48 +170,6 @@ func mapSpeller(values *array.Map) speller {
 	}
 }
 
-type valued[Value any] interface{ Value(row int) Value }
-
-func scalarSpeller(values arrow.Array) speller {
-	switch typed := values.(type) {
-	case valued[string]:
-		return func(text []byte, row int) []byte { return spell.String(text, typed.Value(row)) }
-	case valued[[]byte]:
-		return func(text []byte, row int) []byte {
-			return append(hex.AppendEncode(append(text, '"'), typed.Value(row)), '"')
-		}
-	case *array.Boolean:
-		return func(text []byte, row int) []byte { return strconv.AppendBool(text, typed.Value(row)) }
-	case *array.Int64:
-		return func(text []byte, row int) []byte { return strconv.AppendInt(text, typed.Value(row), 10) }
-	case *array.Int32:
-		return func(text []byte, row int) []byte { return strconv.AppendInt(text, int64(typed.Value(row)), 10) }
-	case *array.Float64:
-		return func(text []byte, row int) []byte { return appendFloat(text, typed.Value(row), 64) }
-	case *array.Float32:
-		return func(text []byte, row int) []byte { return appendFloat(text, float64(typed.Value(row)), 32) }
-	case *array.Float16:
-		return func(text []byte, row int) []byte { return appendFloat(text, float64(typed.Value(row).Float32()), 32) }
-	case *array.Decimal32:
-		return decimalSpeller(values, func(row int) *big.Int { return big.NewInt(int64(typed.Value(row))) })
-	case *array.Decimal64:
-		return decimalSpeller(values, func(row int) *big.Int { return big.NewInt(int64(typed.Value(row))) })
-	case *array.Decimal128:
-		return decimalSpeller(values, func(row int) *big.Int { return typed.Value(row).BigInt() })
-	case *array.Decimal256:
-		return decimalSpeller(values, func(row int) *big.Int { return typed.Value(row).BigInt() })
-	case *array.Timestamp:
-		unit := typed.DataType().(*arrow.TimestampType).Unit
-		return func(text []byte, row int) []byte {
-			return append(typed.Value(row).ToTime(unit).AppendFormat(append(text, '"'), time.RFC3339Nano), '"')
-		}
-	}
-	if arrow.IsInteger(values.DataType().ID()) {
-		return func(text []byte, row int) []byte { return append(text, values.ValueStr(row)...) }
-	}
-	return func(text []byte, row int) []byte { return spell.String(text, values.ValueStr(row)) }
-}
-
 func variantSpeller(values *extensions.VariantArray) speller {
 	return func(text []byte, row int) []byte {
 		if values.IsNull(row) {
@@ -227,21 +181,5 @@ func variantSpeller(values *extensions.VariantArray) speller {
 			panic(err)
 		}
 		return append(text, value.String()...)
-	}
-}
-
-func appendFloat(text []byte, value float64, bits int) []byte {
-	if math.IsNaN(value) || math.IsInf(value, 0) {
-		return strconv.AppendFloat(text, value, 'g', -1, bits)
-	}
-	var room [32]byte
-	return spell.Number(text, strconv.AppendFloat(room[:0], value, 'g', -1, bits))
-}
-
-func decimalSpeller(values arrow.Array, unscaled func(row int) *big.Int) speller {
-	exponent := "e" + strconv.Itoa(-int(values.DataType().(arrow.DecimalType).GetScale()))
-	return func(text []byte, row int) []byte {
-		var room [96]byte
-		return spell.Number(text, append(unscaled(row).Append(room[:0], 10), exponent...))
 	}
 }
