@@ -57,7 +57,7 @@ func openFile(ctx context.Context, path string, options Options) (Source, error)
 	if err == nil && !info.Mode().IsRegular() {
 		return openStream(ctx, file, opened, options)
 	}
-	if err == nil && (file.Extension == "" || formats[file.Extension].Text || file.Compression != "") {
+	if err == nil {
 		err = identify(&file, bufio.NewReaderSize(opened, lookahead(file)), options)
 	}
 	if err := errors.Join(err, opened.Close()); err != nil {
@@ -91,7 +91,8 @@ func identify(file *File, source *bufio.Reader, options Options) error {
 		}
 		found = content.Extension(start)
 	}
-	if found != "" {
+	// A binary format's own reader says best what is wrong with its files.
+	if _, readable := formats[found]; readable || found != "" && !mayHoldTables(file.Path) {
 		file.Extension = found
 	}
 	if err := settleFormat(file, start, options); err != nil {

@@ -128,13 +128,13 @@ func (s *sniffer) readTop() (*reading, error) {
 		case len(top.rows) > 0 && (last || top.settled() || size >= fullSample):
 			return top, nil
 		case len(top.rows) == 0 && len(top.cut.cells) > readers.MaxColumns:
-			return nil, s.failure(top.cut.line, header.ErrTooWide)
+			return nil, s.failure(top.cut.line, readers.ErrTooManyColumns)
 		case last && top.openQuote != nil:
 			return nil, s.failure(top.openQuote.line, top.openQuote)
 		case last:
 			return top, nil
 		case size >= readers.MaxRecordBytes:
-			return nil, s.failure(top.cut.line, fmt.Errorf("a record is longer than the limit of %d MiB", readers.MaxRecordBytes>>20))
+			return nil, s.failure(top.cut.line, readers.ErrRecordTooLong)
 		}
 	}
 }

@@ -21,8 +21,6 @@ type reading struct {
 	// cut is the record that the sample ends in, and openQuote is set if it ends in quotes.
 	cut       record
 	openQuote *openQuoteError
-	// whole is set if the rows are single values that hold commas.
-	whole bool
 }
 
 type place struct {

@@ -15,6 +15,9 @@ import (
 // separators are in order of how seldom they occur in text, which settles a tie.
 const separators = "\t;|,"
 
+// noSeparator reads a line as one cell. It is ASCII's unit separator, which text does not hold.
+const noSeparator = '\x1f'
+
 // usualSeparator is the one that the file's name promises.
 func (s *sniffer) usualSeparator() byte {
 	if s.file.Extension == ".tsv" || s.file.Extension == ".tab" {
@@ -43,9 +46,8 @@ func (s *sniffer) bestReading(sample []byte, last bool) *reading {
 			best, bestMerit = other, merit
 		}
 	}
-	if best.separator == ',' && best.commasInValues() && bytes.IndexByte(sample, ';') < 0 {
-		best = s.read(sample, last, ';')
-		best.whole = true
+	if best.separator == ',' && best.commasInValues() {
+		best = s.read(sample, last, noSeparator)
 	}
 	return best
 }
@@ -156,7 +158,7 @@ func (r *reading) commasInValues() bool {
 }
 
 func (r *reading) separatorNote() string {
-	if r.whole {
+	if r.separator == noSeparator {
 		return "read one column, whose values hold commas (--delimiter overrides)"
 	}
 	return fmt.Sprintf("read cells as separated by %s (--delimiter overrides)", separatorName(r.separator))

@@ -10,7 +10,6 @@ import (
 	"strconv"
 
 	"github.com/schemascope/schemascope/readers"
-	"github.com/schemascope/schemascope/readers/internal/header"
 )
 
 // maxRowGap is the height of a whole sheet, so a longer jump is damage.
@@ -101,7 +100,7 @@ func (r *rowReader) readCell() error {
 		column = r.column
 	}
 	if column >= readers.MaxColumns {
-		return header.ErrTooWide
+		return readers.ErrTooManyColumns
 	}
 	if r.column = column + 1; tags.closes {
 		return nil

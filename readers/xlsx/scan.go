@@ -202,7 +202,7 @@ func (s *scan) Summary() readers.Summary {
 	if s.rows.uncomputed > 0 {
 		notes = append(notes, fmt.Sprintf("formulas saved without a result count as nulls: %d in all (a spreadsheet program computes them when it saves)", s.rows.uncomputed))
 	}
-	return readers.Summary{Columns: s.columns[:s.width], Positional: s.positional, Notes: notes, Locate: readers.LocateRow}
+	return readers.Summary{Path: s.sheet.book.file.Path, Columns: s.columns[:s.width], Positional: s.positional, Notes: notes, Locate: readers.LocateRow}
 }
 
 func (s *scan) Close() error {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"html"
 	"io"
 	"regexp"
@@ -14,10 +13,7 @@ import (
 	"github.com/schemascope/schemascope/readers"
 )
 
-var (
-	errCutShort = errors.New("its XML is cut short")
-	errTooLong  = fmt.Errorf("a cell is longer than the limit of %d MiB", readers.MaxRecordBytes>>20)
-)
+var errCutShort = errors.New("its XML is cut short")
 
 // tagReader steps through the tags of a part. It knows just the XML that sheets
 // and shared strings need, which makes it many times faster than encoding/xml.
@@ -116,7 +112,7 @@ func (t *tagReader) advance(text []byte, keep bool) ([]byte, error) {
 			}
 		}
 		if len(text)+len(rest) > readers.MaxRecordBytes {
-			return text, errTooLong
+			return text, readers.ErrRecordTooLong
 		}
 		if err := t.refill(); err != nil {
 			return text, err

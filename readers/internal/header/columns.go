@@ -9,9 +9,6 @@ import (
 	"github.com/schemascope/schemascope/readers"
 )
 
-// ErrTooWide is the refusal of a table with too many columns.
-var ErrTooWide = readers.ErrTooManyColumns
-
 // DuplicateError is a header that has a name twice.
 type DuplicateError struct{ Name string }
 
@@ -21,7 +18,7 @@ func (e DuplicateError) Error() string { return fmt.Sprintf("a duplicate column:
 // unless verbatim is set.
 func Columns(cells []string, verbatim bool) ([]batch.Column, error) {
 	if len(cells) > readers.MaxColumns {
-		return nil, ErrTooWide
+		return nil, readers.ErrTooManyColumns
 	}
 	columns := make([]batch.Column, len(cells))
 	taken := make(map[string]bool, len(cells))

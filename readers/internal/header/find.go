@@ -153,7 +153,8 @@ func preamble(above []Row, row Row, body []Row) bool {
 		return r.filled()
 	}
 	if every(above, func(r Row) bool { return width(r) == 1 }) {
-		titled := first.wordy() || len(first.Cells) > 1 || len(above) == 1
+		// Several lone cells and a gap could also be one column with a null in it.
+		titled := len(above) == 1 || len(first.Cells) > 1 && !first.Prose || first.wordy() && len(body) > 0 && !row.Prose
 		switch {
 		case typed, every(above, Row.labelled), row.AfterGap && titled:
 			return true
