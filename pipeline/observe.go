@@ -73,6 +73,9 @@ func Observe(ctx context.Context, jobs []Job, options Options) (observations []*
 // enough unless some of them have to be counted and placed.
 func (r *run) observe(ctx context.Context, job Job) (observation *Observation, err error) {
 	defer recoverAs(&err, job.Table)
+	if table, inPlace := job.Table.(readers.Aggregable); inPlace && r.Sample == 0 {
+		return r.pushDown(ctx, newPlan(job, r.Options, readers.Rows), table)
+	}
 	observation, err = r.scan(ctx, newPlan(job, r.Options, readers.Values))
 	if err == nil && observation.needsRows(job.Entity, r.Options) {
 		return r.scan(ctx, newPlan(job, r.Options, readers.Rows))

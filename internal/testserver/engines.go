@@ -1,10 +1,15 @@
 package testserver
 
 import (
+	"context"
+	"errors"
 	"fmt"
+	"io"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -30,7 +35,7 @@ func Postgres(t testing.TB, settings ...string) *Server {
 	url := fmt.Sprintf("postgresql://admin@127.0.0.1:%d/postgres", port)
 	db := openDB(t, "pgx", url)
 	started.await(t, db, "SELECT 1")
-	return &Server{port, url, db}
+	return &Server{Port: port, URL: url, DB: db}
 }
 
 // MariaDB starts MariaDB, with a database named shop. Options go to the server.
@@ -46,7 +51,7 @@ func MariaDB(t testing.TB, options ...string) *Server {
 	must(t, mysql.SetLogger(&mysql.NopLogger{}))
 	db := openDB(t, "mysql", fmt.Sprintf("root@tcp(127.0.0.1:%d)/shop?sql_mode='ALLOW_INVALID_DATES'", port))
 	started.await(t, db, "SELECT 1")
-	return &Server{port, fmt.Sprintf("mysql+pymysql://root@127.0.0.1:%d/shop", port), db}
+	return &Server{Port: port, URL: fmt.Sprintf("mysql+pymysql://root@127.0.0.1:%d/shop", port), DB: db}
 }
 
 // ClickHouse starts ClickHouse, with the databases default and private. The user
@@ -54,7 +59,7 @@ func MariaDB(t testing.TB, options ...string) *Server {
 func ClickHouse(t testing.TB) *Server {
 	t.Helper()
 	program := find(t, "clickhouse-server", "/usr/sbin")
-	h, port := newHome(t, true), freePort(t)
+	h, port, httpPort := newHome(t, true), freePort(t), freePort(t)
 	const account = "<networks><ip>127.0.0.1</ip></networks><profile>default</profile><quota>default</quota>"
 	users := h.write("users.xml", `<yandex><profiles><default/></profiles><quotas><default/></quotas><users>
 		<default><password/>`+account+`</default>
@@ -62,13 +67,34 @@ func ClickHouse(t testing.TB) *Server {
 		</users></yandex>`)
 	config := h.write("config.xml", fmt.Sprintf(`<yandex>
 		<logger><level>warning</level><console>1</console></logger>
-		<listen_host>127.0.0.1</listen_host><tcp_port>%d</tcp_port><path>%s/</path>
+		<listen_host>127.0.0.1</listen_host><tcp_port>%d</tcp_port><http_port>%d</http_port><path>%s/</path>
 		<users_config>%s</users_config><mark_cache_size>5368709120</mark_cache_size>
-		</yandex>`, port, h.dir, users))
+		</yandex>`, port, httpPort, h.dir, users))
 	started := h.start(os.Kill, program, "--config-file="+config)
 	db := openDB(t, "clickhouse", fmt.Sprintf("clickhouse://default@127.0.0.1:%d/default", port))
 	started.await(t, db, "SELECT 1")
-	server := &Server{port, fmt.Sprintf("clickhouse+native://default@127.0.0.1:%d/default", port), db}
+	server := &Server{Port: port, URL: fmt.Sprintf("clickhouse+native://default@127.0.0.1:%d/default", port), DB: db}
+	// Over the native protocol, an old server leaves the values of an INSERT to the client.
+	server.exec = func(ctx context.Context, statement string) error {
+		return post(ctx, fmt.Sprintf("http://127.0.0.1:%d", httpPort), statement)
+	}
 	server.Exec(t, "CREATE DATABASE private")
 	return server
+}
+
+func post(ctx context.Context, url, body string) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, strings.NewReader(body))
+	if err != nil {
+		return err
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	answer, err := io.ReadAll(response.Body)
+	if response.StatusCode != http.StatusOK {
+		return errors.New(string(answer))
+	}
+	return err
 }

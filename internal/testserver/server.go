@@ -24,16 +24,31 @@ type Server struct {
 	URL string
 	// DB is a writable connection to that database.
 	DB *sql.DB
+	// exec, if not nil, runs statements in place of DB.
+	exec func(ctx context.Context, statement string) error
 }
 
 // Exec runs statements on the test database.
 func (s *Server) Exec(t testing.TB, statements ...string) {
 	t.Helper()
 	for _, statement := range statements {
-		if _, err := s.DB.ExecContext(t.Context(), statement); err != nil {
+		var err error
+		if s.exec != nil {
+			err = s.exec(t.Context(), statement)
+		} else {
+			_, err = s.DB.ExecContext(t.Context(), statement)
+		}
+		if err != nil {
 			t.Fatalf("%.200s: %v", statement, err)
 		}
 	}
+}
+
+// Count returns the one integer that a query selects.
+func (s *Server) Count(t testing.TB, query string) (count int64) {
+	t.Helper()
+	must(t, s.DB.QueryRowContext(t.Context(), query).Scan(&count))
+	return count
 }
 
 // Missing ends a test that needs something which is not installed.
@@ -55,7 +70,7 @@ func Await(t testing.TB, what string, holds func() bool) {
 	}
 }
 
-const patience = 3 * time.Minute
+const patience = 5 * time.Minute
 
 // find returns a program's path: on PATH, or in the last folder that a pattern matches.
 func find(t testing.TB, program string, folders ...string) string {
@@ -190,4 +205,10 @@ func openDB(t testing.TB, driver, source string) *sql.DB {
 	must(t, err)
 	t.Cleanup(func() { _ = db.Close() })
 	return db
+}
+
+// Connect returns a writable connection to a database that needs no starting.
+func Connect(t testing.TB, driver, source string) *Server {
+	t.Helper()
+	return &Server{DB: openDB(t, driver, source)}
 }

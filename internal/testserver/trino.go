@@ -30,7 +30,8 @@ func Trino(t testing.TB) Cluster {
 	db := openDB(t, "trino", fmt.Sprintf("http://admin@127.0.0.1:%d?catalog=memory&schema=default", port))
 	coordinator.await(t, db, "SELECT 1 FROM system.runtime.nodes WHERE NOT coordinator AND state = 'active'")
 	worker.await(t, db, "SELECT count(*) FROM tpch.tiny.nation")
-	return Cluster{&Server{port, fmt.Sprintf("trino://admin@127.0.0.1:%d/memory/default", port), db}, worker.stop}
+	url := fmt.Sprintf("trino://admin@127.0.0.1:%d/memory/default", port)
+	return Cluster{&Server{Port: port, URL: url, DB: db}, worker.stop}
 }
 
 func startTrinoNode(t testing.TB, prefix string, port, coordinatorPort int) process {

@@ -51,8 +51,9 @@ func typeOf(name string) sqlsource.Type {
 	case "int128", "int256", "uint128", "uint256":
 		return sqlsource.Type{Kind: sqlsource.Int, Read: "toString({})", Key: "{}"}
 	case "bfloat16", "float32", "float64":
-		// Floats are compared by their bits. Adding zero turns -0 into 0.
-		return sqlsource.Type{Kind: sqlsource.Float, Read: "toFloat64({})", Key: "if(isNaN(ifNull({}, 0)), nan, toFloat64({}) + 0)"}
+		// The key is the bits. Adding zero turns -0 into 0, and -1 is the bits of one NaN.
+		const bits = "if(isNaN(ifNull({}, 0)), -1, reinterpretAsInt64(reinterpretAsString(toFloat64({}) + 0)))"
+		return sqlsource.Type{Kind: sqlsource.Float, Read: "toFloat64({})", Key: bits}
 	case "decimal":
 		scale, _ := strconv.Atoi(parameters[strings.LastIndexAny(parameters, ", ")+1:])
 		return sqlsource.Type{Kind: sqlsource.Decimal, Read: "toString({})", Scale: scale}
@@ -62,9 +63,9 @@ func typeOf(name string) sqlsource.Type {
 		return sqlsource.Type{Kind: sqlsource.Timestamp}
 	case "time", "time64":
 		return asText(sqlsource.Time)
-	case "string":
+	case "string", "enum8", "enum16":
 		return sqlsource.Type{Kind: sqlsource.Text}
-	case "fixedstring", "enum8", "enum16":
+	case "fixedstring":
 		return asText(sqlsource.Text)
 	case "json", "object":
 		return asText(sqlsource.JSON)

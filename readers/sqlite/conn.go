@@ -68,6 +68,16 @@ func (c *conn) failure() error {
 	return errors.New(libc.GoString(lib.Xsqlite3_errmsg(c.tls, c.db)))
 }
 
+// computeError is the failure of a function in a view or a generated column.
+type computeError struct{ error }
+
+func causeOf(err error) sqlsource.Cause {
+	if _, computing := errors.AsType[computeError](err); computing {
+		return sqlsource.BadValue
+	}
+	return sqlsource.OtherCause
+}
+
 func (c *conn) Close() error {
 	lib.Xsqlite3_close_v2(c.tls, c.db)
 	c.tls.Close()
@@ -105,6 +115,8 @@ func (c *conn) run(ctx context.Context, query sqlsource.Query, row func(statemen
 			}
 		case lib.SQLITE_DONE:
 			return c.file.checkUnchanged()
+		case lib.SQLITE_ERROR:
+			return computeError{c.failure()}
 		default:
 			return errors.Join(c.file.checkUnchanged(), c.failure())
 		}

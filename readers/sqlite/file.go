@@ -35,7 +35,7 @@ func inspect(path string) (*file, error) {
 		return nil, err
 	}
 	f := &file{path: resolved, options: url.Values{"mode": {"ro"}}}
-	switch logged, state, err := readHeader(resolved); {
+	switch logged, state, err := readHeader(path); {
 	case err != nil:
 		return nil, err
 	case !logged:

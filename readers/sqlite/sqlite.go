@@ -55,6 +55,7 @@ var dialect = sqlsource.Dialect{
 	},
 	Type:          func(name string) sqlsource.Type { return sqlsource.Type{Kind: kindOf(name)} },
 	AdvisoryTypes: true,
+	Cause:         causeOf,
 	// The rows are in this process either way.
 	Pushdown: sqlsource.Pushdown{Never: true},
 }

@@ -125,7 +125,10 @@ func (a *aggregator) sumUp(list *selectList, ask readers.Ask, totals *readers.To
 
 // standIns are witnesses for the kinds whose values all have one type, and which
 // an engine may be unable to order. No witness reaches a report.
-var standIns = map[Kind]string{Bool: "true", Date: "2000-01-01", Timestamp: "2000-01-01 00:00:00", Time: "00:00:00"}
+var standIns = map[Kind]string{
+	Bool: "true", Float: "0.5", Date: "2000-01-01", Timestamp: "2000-01-01 00:00:01", Time: "00:00:01",
+	JSON: "{}", NormalJSON: "{}", Object: "{}", List: "[]", Opaque: "\x00", UUID: "\x00",
+}
 
 func (a *aggregator) callWitnesses(list *selectList, column Column, totals *readers.Totals) {
 	var expressions, witnesses []string
@@ -143,7 +146,7 @@ func (a *aggregator) callWitnesses(list *selectList, column Column, totals *read
 		}
 	default:
 		totals.Coverage = readers.Uniform
-		witnesses = []string{cmp.Or(standIns[column.Type.Kind], "0.5")}
+		witnesses = []string{standIns[column.Type.Kind]}
 	}
 	for _, expression := range expressions {
 		list.add(expression, func(value driver.Value) error {

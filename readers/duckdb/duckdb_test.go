@@ -1,0 +1,107 @@
+//go:build cgo
+
+package duckdb_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	_ "github.com/duckdb/duckdb-go/v2"
+
+	"github.com/schemascope/schemascope/internal/conformance"
+	"github.com/schemascope/schemascope/internal/testserver"
+	"github.com/schemascope/schemascope/pipeline"
+	"github.com/schemascope/schemascope/readers"
+	_ "github.com/schemascope/schemascope/readers/duckdb"
+	"github.com/schemascope/schemascope/schema"
+)
+
+func values(list string) []string { return strings.Split(list, " | ") }
+
+// create names a file as its schema is named, which DuckDB finds ambiguous.
+func create(t *testing.T) (path string, exec func(testing.TB, ...string)) {
+	path = filepath.Join(t.TempDir(), "sales.duckdb")
+	return path, func(t testing.TB, statements ...string) {
+		t.Helper()
+		writer := testserver.Connect(t, "duckdb", path+"?autoinstall_known_extensions=false")
+		defer writer.DB.Close()
+		writer.Exec(t, statements...)
+	}
+}
+
+var cases = []conformance.Case{
+	{Type: "boolean", Values: values("true | false"), Distinct: 2, Inferred: schema.Boolean},
+	{Type: "utinyint", Values: values("255 | 0"), Distinct: 2, Inferred: schema.Integer},
+	{Type: "hugeint", Values: values("'170141183460469231731687303715884105727' | '170141183460469231731687303715884105726' | '1'"), Distinct: 3, Inferred: schema.Integer},
+	{Type: "double", Values: values("'NaN' | '-NaN' | 'Infinity' | '-Infinity' | '0' | '-0.0'"), Distinct: 4, Inferred: schema.Float},
+	{Type: "decimal(38, 20)", Values: values("'100000000000000000.00000000000000000001' | '100000000000000000'"), Distinct: 2, Inferred: schema.Float},
+	{Type: "decimal(2, 2)", Values: values("0.5 | -0.25 | 0"), Distinct: 3, Inferred: schema.Float},
+	{Type: "date", Values: values("'2024-02-29' | 'infinity' | '-infinity' | '0044-03-15 (BC)'"), Distinct: 4, Inferred: schema.Date},
+	{Type: "timestamptz", Values: values("'2024-01-01 12:00:00+02' | '2024-01-01 10:00:00Z' | 'infinity' | '-infinity'"), Distinct: 3, Inferred: schema.Datetime},
+	{Type: "timestamp_ns", Values: values("'2024-01-01 00:00:00.000000001' | '2024-01-01 00:00:00'"), Distinct: 2, Inferred: schema.Datetime},
+	{Type: "timestamp_s", Values: values("'2024-01-01 00:00:01' | '2024-01-01 00:00:00'"), Distinct: 2, Inferred: schema.Datetime},
+	{Type: "time", Values: values("'10:00:00' | '10:00:00.5'"), Distinct: 2, Inferred: schema.String},
+	{Type: "timetz", Values: values("'12:00:00+02' | '10:00:00+00'"), Distinct: 1, Inferred: schema.String},
+	{Type: "interval", Values: values("'1 day' | '24 hours' | '1 second'"), Distinct: 2, Inferred: schema.String},
+	{Type: "uuid", Values: values("'00000000-0000-0000-0000-000000000001'"), Distinct: 1, Inferred: schema.String},
+	{Type: "blob", Values: values(`'1' | '\x00\xff' | ''`), Distinct: 3, Inferred: schema.String},
+	{Type: "enum('yes', 'no')", Values: values("'yes' | 'no'"), Distinct: 2, Inferred: schema.Boolean},
+	{Type: "json", Values: values(`'{"a":1}' | '{"a": 1}' | '1'`), Distinct: 3, Inferred: schema.String},
+	{Type: "varchar[]", Values: values("['a', 'b'] | ['a, b'] | [NULL] | ['NULL'] | []"), Distinct: 5, Inferred: schema.String},
+	{Type: "struct(a int, b text)", Values: values("{a: 1, b: 'x'} | {a: NULL, b: NULL}"), Distinct: 2, Inferred: schema.String},
+}
+
+func TestConformance(t *testing.T) {
+	path, exec := create(t)
+	conformance.Run(t, conformance.Engine{
+		URL: "duckdb:///" + path, Exec: exec, Integer: "bigint", Text: "varchar COLLATE NOCASE.NOACCENT", Cases: cases,
+		// The failure comes after some chunks have been fetched.
+		Failing: "SELECT if(i < 3000000, '1', s)::int AS v FROM range(3000001) r(i), secrets",
+		Slow:    "SELECT max(hash(i)) AS v FROM range(1000000000000000) r(i)",
+	})
+}
+
+func TestStructsGiveDottedColumns(t *testing.T) {
+	path, exec := create(t)
+	exec(t, "CREATE SCHEMA sales", `CREATE TABLE sales.sales.t AS SELECT {name: 'n' || i % 3, 'the "home", (x)': {zip: nullif(i, 0) + 5}} AS customer FROM range(6) r(i)`)
+	entity := schema.Entity{Name: "t", Namespace: "sales", Fields: []schema.Field{{Name: "customer.name"}, {Name: `customer.the "home", (x).zip`}}}
+	fields := conformance.Agreed(t, path, entity, pipeline.Options{}).Fields
+	if fields[0].DistinctCount != 3 || fields[1].NullCount != 1 || fields[1].InferredType != schema.Integer {
+		t.Errorf("got %+v", fields)
+	}
+}
+
+func TestCatalog(t *testing.T) {
+	path, exec := create(t)
+	exec(t, "CREATE TABLE t (a int, b text, c decimal(4, 2) NOT NULL UNIQUE, d timestamptz, PRIMARY KEY (a, b))")
+	want := []string{"a integer pk", "b string pk", "c decimal unique", "d datetime null"}
+	if got := conformance.Catalog(t, path, "t"); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestRowRangesCoverATableWithDeletions(t *testing.T) {
+	path, exec := create(t)
+	exec(t, "CREATE TABLE t AS FROM range(1200000)", "DELETE FROM t WHERE range % 4 = 0")
+	if report := conformance.Agreed(t, path, schema.Entity{Name: "t"}, pipeline.Options{Threads: 3}); report.Fields[0].DistinctCount != 900000 {
+		t.Errorf("got %+v", report)
+	}
+}
+
+func TestBadFiles(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := os.WriteFile("text.ddb", []byte("id\n1\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for data, want := range map[string]string{"text.ddb": "cannot open DuckDB database text.ddb", "duckdb:///typo.duckdb": "not found"} {
+		if _, err := readers.Open(t.Context(), data, readers.Options{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got the error %v", data, err)
+		}
+	}
+	if entries, _ := os.ReadDir("."); len(entries) != 1 {
+		t.Errorf("the folder now holds %v", entries)
+	}
+}
