@@ -23,6 +23,8 @@ type Job struct {
 	Entity *schema.Entity
 	// AllColumns reads the columns that Entity does not declare, too.
 	AllColumns bool
+	// DistinctIfAdded leaves the distinct values of declared columns alone, whatever Options.Distinct says.
+	DistinctIfAdded bool
 	// OnError, if not nil, is told of this table's failure, and the other tables
 	// go on. It may be called on any goroutine.
 	OnError func(error)

@@ -135,6 +135,9 @@ func (p *plan) config(candidates []int) *kernels.Config {
 			config.Distinct = p.keyMode()
 		}
 	}
+	if p.DistinctIfAdded && len(candidates) > 0 {
+		config.Distinct = distinct.None
+	}
 	for _, token := range tokens {
 		config.NullTokens = append(config.NullTokens, strings.TrimSpace(token))
 	}

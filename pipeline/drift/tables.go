@@ -54,7 +54,10 @@ func ComparePairs(ctx context.Context, pairs []Pair, options pipeline.Options) (
 	var scanned []int
 	for i, pair := range pairs {
 		if !pair.byCatalog() {
-			jobs = append(jobs, pipeline.Job{Table: pair.Table, Entity: &pairs[i].Reference.Entity, AllColumns: true, OnError: func(err error) { outcomes[i].Err = err }})
+			jobs = append(jobs, pipeline.Job{
+				Table: pair.Table, Entity: &pairs[i].Reference.Entity, AllColumns: true, DistinctIfAdded: true,
+				OnError: func(err error) { outcomes[i].Err = err },
+			})
 			scanned = append(scanned, i)
 			continue
 		}

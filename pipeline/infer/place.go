@@ -33,7 +33,10 @@ func (t Table) path() string {
 func Scope(tables []Table, data, connection string) (*schema.Schema, error) {
 	tables = slices.Clone(tables)
 	for i, table := range tables {
-		tables[i].Entity.Namespace = table.Namespace
+		if table.Cataloged {
+			// SQLite's one namespace goes by this name.
+			tables[i].Entity.Namespace = cmp.Or(table.Namespace, "main")
+		}
 	}
 	s, err := Join(tables)
 	if err != nil {
