@@ -38,6 +38,8 @@ func (s Spelling) Format() string {
 func ParseFormat(name string) (Mask, bool) {
 	name = strings.TrimSpace(name)
 	switch {
+	case name == "":
+		return 0, false
 	case strings.EqualFold(name, ISO), strings.EqualFold(name, dateLayouts[yearDash]),
 		strings.EqualFold(name, dateLayouts[yearDash]+" hh:mm"):
 		return Plain, true

@@ -100,7 +100,7 @@ func Refusal(extension string) error {
 	return nil
 }
 
-var bareUTF16 = regexp.MustCompile(`^([\t -~]\x00){4}|^(\x00[\t -~]){4}`)
+var bareUTF16 = regexp.MustCompile(`^(([\t -~]\x00){4}|(\x00[\t -~]){4})`)
 
 // CheckText returns an error if a file that starts so is plainly not text.
 func CheckText(start []byte) error {
