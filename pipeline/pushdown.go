@@ -150,7 +150,7 @@ func (d *pushdown) adding(total *int64) readers.Emit {
 func (d *pushdown) decidingWitnesses(ctx context.Context, column *countedColumn) (deciding []int, err error) {
 	options, config := d.worker.plan.options, column.config
 	isText := column.Coverage == readers.Sampled
-	if needsEveryValue(options) || isText && (config.Declared != 0 || options.AsLoader) {
+	if needsEveryValue(options) || isText && config.Declared != 0 {
 		return nil, nil
 	}
 	index, shared := -1, classify.All
