@@ -159,6 +159,7 @@ func (s *sniffer) adopt(top *reading) error {
 		if place.line > s.firstLine {
 			s.notes = append(s.notes, header.SkippedNote("line", s.firstLine, place.line))
 		}
+		s.notes = append(s.notes, s.finder.Doubts(top.rows[top.header:])...)
 		s.text.Discard(place.end)
 		s.firstLine = place.nextLine
 	}

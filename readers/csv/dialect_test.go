@@ -122,6 +122,13 @@ func TestTitles(t *testing.T) {
 		},
 		{name: "group names", text: "Who,,Weight\n" + table, want: ", 3 id/town/kg"},
 		{name: "title, then group names", text: "Weights in May,,,\nWho,,Weight,\nid,town,net,gross\n1,Oslo,2,3\n", want: ", 4 id/town/net/gross"},
+		{name: "title over one column of numbers", text: "Weights by town\n\nkg\n1\n2\n", want: ", 4 kg"},
+		{name: "note right above one column", text: "Exported: today\nkg\n1\n2\n", want: ", 3 kg"},
+		{name: "notes with commas", text: "Exported: May 1, 2024\nSource: scales, Oslo\nname,town\nJo,Oslo\n", want: ", 4 name/town"},
+		{name: "title over numbered names", text: "Our matrix\n\nname,1,2\na,4,5\nb,7,8\n", want: ", 4 name/1/2"},
+		{name: "title over long rows", text: "Weights by town\n\nid,kg\n1,2,x\n3,4,y\n", want: ", 4 id/kg"},
+		{name: "scattered notes", text: "Many words,,,\nat,the,,top\nor,,,merged\nid,town,net,gross\n1,Oslo,2,3\n2,Lima,4,5\n3,Rome,6,7\n", want: ", 5 id/town/net/gross"},
+		{name: "title over an unnamed index", text: "Our people\n\n,town,land\nJo,Oslo,NO\n", want: ", 4 column_1/town/land"},
 		{name: "declared names settle it", text: "People\nname,town\nJo,Oslo\n", declared: "Name/town", want: ", 3 name/town"},
 		{name: "declared single column", text: "Our codes\n\ncode\naa\n", declared: "code", want: ", 4 code"},
 		{name: "a note starts with a declared name", text: "id,7\n\n" + table, declared: "id/town/kg", want: ", 4 id/town/kg"},
@@ -186,6 +193,11 @@ skipped lines 1 to 2 above the header, which is on line 3 (--skip-rows overrides
 the header is not UTF-8, and was read as Windows-1252 (--encoding overrides)`
 	if got := strings.Join(found.notes, "\n"); err != nil || got != want {
 		t.Errorf("got %q, %v", got, err)
+	}
+	for text, want := range map[string]string{"1,Oslo\n2,Lima\n": "--no-header", "town,weight\n,kg\nOslo,2\nLima,3\n": "units"} {
+		if found, _, _ := (sniffCase{text: text}).sniff(t); !strings.Contains(fmt.Sprint(found.notes), want) {
+			t.Errorf("%q has notes %q", text, found.notes)
+		}
 	}
 	if found, _, _ := (sniffCase{text: "a,b\n1,2\n"}).sniff(t); len(found.notes) > 0 {
 		t.Errorf("a clean file has notes: %q", found.notes)

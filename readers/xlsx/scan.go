@@ -87,14 +87,15 @@ func (s *scan) readHeader() error {
 		s.first = s.ahead[0].number
 		return nil
 	}
-	spelled, at := spellRows(s.ahead), 0
+	finder, spelled, at := header.NewFinder(s.request.Declared), spellRows(s.ahead), 0
 	if !options.Strict && options.SkipRows == nil {
-		at = header.NewFinder(s.request.Declared).Find(spelled)
+		at = finder.Find(spelled)
 	}
 	found := s.ahead[at]
 	if found.number > s.first {
 		s.notes = append(s.notes, header.SkippedNote("row", s.first, found.number))
 	}
+	s.notes = append(s.notes, finder.Doubts(spelled[at:])...)
 	s.names, s.ahead, s.first = spelled[at].Cells, s.ahead[at+1:], found.number+1
 	s.width = found.width()
 	var err error

@@ -12,7 +12,13 @@ import (
 // DuplicateError is a header that has a name twice.
 type DuplicateError struct{ Name string }
 
-func (e DuplicateError) Error() string { return fmt.Sprintf("a duplicate column: '%s'", e.Name) }
+func (e DuplicateError) Error() string {
+	message := fmt.Sprintf("a duplicate column: '%s'", e.Name)
+	if kindOf(e.Name) != word {
+		message += "; if that row is data, pass --no-header"
+	}
+	return message
+}
 
 // Columns turns a header's cells into columns. Names lose their outer spaces
 // unless verbatim is set.
@@ -48,13 +54,4 @@ func Columns(cells []string, verbatim bool) ([]batch.Column, error) {
 // Unnamed returns the column at an index for which the header has no name.
 func Unnamed(index int) batch.Column {
 	return batch.Column{Name: "column_" + strconv.Itoa(index+1), Content: batch.Cell, Unnamed: true}
-}
-
-// SkippedNote says that the lines or rows from first up to the header were left out.
-func SkippedNote(unit string, first, header int64) string {
-	skipped := fmt.Sprintf("%s %d", unit, first)
-	if header-1 > first {
-		skipped = fmt.Sprintf("%ss %d to %d", unit, first, header-1)
-	}
-	return fmt.Sprintf("skipped %s above the header, which is on %s %d (--skip-rows overrides)", skipped, unit, header)
 }

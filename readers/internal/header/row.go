@@ -108,7 +108,7 @@ func kindOf(cell string) kind {
 	fits := classify.Text(value, classify.Numbers|classify.Dates|classify.Datetimes)
 	isYear := fits.Has(classify.Integers) && len(cell) == 4 && cell >= "1800" && cell < "2200"
 	switch {
-	case cell == "" || classify.PlaceholderOf(value) == classify.Sure:
+	case cell == "" || classify.PlaceholderOf(value) != classify.NoPlaceholder:
 		return nothing
 	case isYear || fits.Has(classify.Dates|classify.Datetimes):
 		return period
