@@ -19,6 +19,11 @@ func (c *Column) addDetails(values arrow.Array, content batch.Content, classes [
 	if c.details == nil {
 		c.details = details.NewColumn(w.columns)
 	}
+	for _, class := range c.classes[nullClass+1:] {
+		if class.Count > 0 {
+			c.details.Narrow(class.Mask)
+		}
+	}
 	c.details.Binary = c.details.Binary || content == batch.Opaque
 	rows, n, weights := w.countedRows(classes, weights)
 	if dictionary, encoded := values.(*array.Dictionary); encoded && n > 0 {

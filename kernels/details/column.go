@@ -2,6 +2,7 @@
 // lengths, top values and histogram.
 //
 //	rows ──> tally ──(when full, and at the end)──> statistics, sketch
+//	  └─────(rare values, once the tally has been full)─────┘
 //
 // Most rows only raise a count in the tally. A value is parsed when its rows
 // leave the tally, which for most columns is once. Every statistic is an exact
@@ -38,11 +39,11 @@ type Column struct {
 	Binary bool
 
 	// typed holds typed values as they come, to spell each once for the tally.
-	typed   tally
-	spelled []byte
-	tally   tally
+	typed        tally
+	spelled, cut []byte
+	tally        tally
 	// released is nil until rows leave the tally.
-	released sketch
+	released *sketch
 	text     texts
 	readings readings
 	// limit is the capacity for the whole table, which Merge is the first to know.
@@ -51,7 +52,8 @@ type Column struct {
 
 // NewColumn returns a column of a table that is known to have at least so many.
 func NewColumn(columns int) *Column {
-	c := &Column{readings: readings{alive: parsed}}
+	c := new(Column)
+	c.readings.alive = parsed
 	c.typed = tally{capacity: capacity(columns), release: c.measureTyped}
 	c.tally = tally{capacity: capacity(columns), release: c.release}
 	c.typed.index()
@@ -59,39 +61,75 @@ func NewColumn(columns int) *Column {
 	return c
 }
 
+// Narrow says that the values so far, and those about to be added, share only these spellings.
+func (c *Column) Narrow(shared classify.Mask) { c.readings.alive &= shared }
+
 // AddText counts values that are read by what they spell. Their views have one
 // buffer, data. Weights, if not nil, has the rows of each.
 func (c *Column) AddText(views []batch.View, data []byte, weights []int64) {
-	c.tally.addViews(views, data, weights, func(value []byte, rows int64) {
-		if len(value) <= maxShown {
-			c.tally.add(value, 0, rows)
-			return
+	if c.released == nil {
+		c.tally.addViews(views, data, weights, c.addText)
+		return
+	}
+	// The sketch has a loop of its own, so that its cache misses overlap.
+	var rare [256]int32
+	for done := 0; done < len(views); done += len(rare) {
+		n := 0
+		for i := done; i < min(done+len(rare), len(views)); i++ {
+			value, hash := views[i].Bytes(data), hashShort(views[i])
+			if len(value) > batch.MaxInline && len(value) <= maxShown {
+				hash = hashOf(value)
+			}
+			if len(value) <= maxShown && c.released.addIfRare(hash, weightAt(weights, i)) {
+				rare[n] = int32(i)
+				n++
+			} else {
+				c.addText(value, weightAt(weights, i))
+			}
 		}
-		c.readings.addText(value, rows)
-		c.addMeasured(value, rows)
-	})
+		for _, i := range rare[:n] {
+			c.measure(views[i].Bytes(data), 0, weightAt(weights, int(i)))
+		}
+	}
+}
+
+func (c *Column) addText(value []byte, rows int64) {
+	if len(value) <= maxShown {
+		c.count(value, hashOf(value), rows)
+		return
+	}
+	c.readings.addText(value, rows)
+	c.addMeasured(value, rows)
 }
 
 // addMeasured counts a value that the readings have had, or have no use for.
 func (c *Column) addMeasured(value []byte, rows int64) {
 	c.text.add(value)
 	if len(value) > maxShown {
-		var key [maxShown + 8]byte
-		value = binary.LittleEndian.AppendUint64(append(key[:0], value[:maxShown]...), xxh3.Hash(value))
+		c.cut = binary.LittleEndian.AppendUint64(append(c.cut[:0], value[:maxShown]...), xxh3.Hash(value))
+		value = c.cut
 	}
-	c.tally.add(value, measured, rows)
+	c.count(value, hashOf(value)|measured, rows)
 }
 
-func (c *Column) release(value []byte, of *entry, rows int64) {
+func (c *Column) count(value []byte, hash uint64, rows int64) {
+	if c.released != nil && c.released.addIfRare(hash, rows) {
+		c.measure(value, hash, rows)
+	} else {
+		c.tally.add(value, hash, rows)
+	}
+}
+
+func (c *Column) release(value []byte, hash uint64, rows int64) {
 	if c.released == nil {
-		c.released = make(sketch, c.tally.capacity)
+		c.released = newSketch(c.tally.capacity)
 	}
-	c.released.add(of.hash, rows)
-	c.measure(value, of, rows)
+	c.released.add(hash, rows)
+	c.measure(value, hash, rows)
 }
 
-func (c *Column) measure(value []byte, of *entry, rows int64) {
-	if of.hash&measured == 0 {
+func (c *Column) measure(value []byte, hash uint64, rows int64) {
+	if hash&measured == 0 {
 		c.text.add(value)
 		c.readings.addText(value, rows)
 	}
@@ -115,16 +153,16 @@ func Merge(parts []*Column, columns int) *Column {
 }
 
 func (c *Column) merge(other *Column) {
+	c.readings.merge(&other.readings)
 	for i := range other.tally.entries {
 		e := &other.tally.entries[i]
-		c.tally.add(e.view.Bytes(other.tally.long), e.hash&measured, e.rows)
+		c.tally.add(e.view.Bytes(other.tally.long), e.hash, e.rows)
 	}
 	if other.released != nil {
-		c.released = c.released.folded(other.released, c.tally.capacity)
+		c.released = joinSketches(c.limit, c.released, other.released)
 	}
 	c.Binary = c.Binary || other.Binary
 	c.text.merge(&other.text)
-	c.readings.merge(&other.readings)
 }
 
 // Summarize ends a merged column, given the spelling in which it is read.
@@ -133,7 +171,7 @@ func (c *Column) Summarize(spelling classify.Spelling) Summary {
 	summary.Top, summary.TopApproximate = c.top()
 	for i := range c.tally.entries {
 		e := &c.tally.entries[i]
-		c.measure(e.view.Bytes(c.tally.long), e, e.rows)
+		c.measure(e.view.Bytes(c.tally.long), e.hash, e.rows)
 	}
 	c.text.describe(&summary, spelling, c.show)
 	c.readings.describe(&summary, spelling)

@@ -3,6 +3,7 @@ package details
 import (
 	"bytes"
 	"cmp"
+	"math/bits"
 	"strconv"
 )
 
@@ -71,10 +72,18 @@ func parseDecimal(text []byte, mark byte) (d decimal) {
 
 // scaledDecimal returns digits divided by ten to the scale.
 func scaledDecimal(digits int64, scale int) decimal {
-	var buffer [24]byte
-	d := parseDecimal(strconv.AppendInt(buffer[:0], digits, 10), '.')
-	if d.scale = max(scale, 0); digits != 0 {
-		d.magnitude -= scale
+	d := decimal{scale: max(scale, 0)}
+	switch size := uint64(max(digits, -digits)); {
+	case size >= uint64(powersOfTen[leadDigits]):
+		d = parseDecimal(strconv.AppendInt(nil, digits, 10), '.')
+		d.magnitude, d.scale = d.magnitude-scale, max(scale, 0)
+	case size > 0:
+		// 1233/4096 is close to the logarithm of 2.
+		count := bits.Len64(size) * 1233 >> 12
+		if size >= uint64(powersOfTen[count]) {
+			count++
+		}
+		d.lead, d.magnitude = digits*powersOfTen[leadDigits-count], count-scale
 	}
 	return d
 }
@@ -105,7 +114,11 @@ func (d *decimal) appendTo(text []byte) []byte {
 		text = append(text, '-')
 	}
 	var buffer [leadDigits]byte
-	digits := append(strconv.AppendInt(buffer[:0], max(d.lead, -d.lead), 10), d.rest...)
+	lead := max(d.lead, -d.lead)
+	if len(d.rest) == 0 && lead%1e9 == 0 {
+		lead /= 1e9 // Most numbers are short, and these zeros are slow to write.
+	}
+	digits := append(strconv.AppendInt(buffer[:0], lead, 10), d.rest...)
 	switch digits = bytes.TrimRight(digits, "0"); {
 	case d.magnitude > len(digits)+len(zeros) || d.magnitude < -mostLeadingZeros:
 		if text = append(text, digits[0]); len(digits) > 1 {

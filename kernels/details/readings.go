@@ -19,7 +19,7 @@ var conventions = [2]struct {
 
 // readings is the statistics of the values as numbers or as instants.
 type readings struct {
-	// alive is the spellings that all text so far fits.
+	// alive is the spellings that all values so far fit.
 	alive classify.Mask
 	// common has the values that mean the same under both conventions.
 	common reading
@@ -36,7 +36,6 @@ func (r *readings) addText(value []byte, rows int64) {
 	if r.alive == 0 {
 		return
 	}
-	r.alive = classify.Text(value, r.alive)
 	if neutral := r.alive &^ (conventions[0].spellings | conventions[1].spellings); neutral != 0 {
 		r.common.addText(value, neutral.First(), '.', rows)
 		return
@@ -96,7 +95,7 @@ func (r *readings) describe(summary *Summary, spelling classify.Spelling) {
 		}
 	}
 	switch {
-	case read.Has(classify.Numbers), read.Has(classify.Booleans) && r.alive.Has(classify.Numbers) && r.common.ofNumbers != nil:
+	case read.Has(classify.Numbers), read.Has(classify.Booleans) && r.alive.Has(classify.Numbers):
 		r.common.numbers().describe(summary)
 	case read.Has(classify.Dates):
 		r.common.instants().describe(summary, dateLayout)

@@ -1,56 +1,75 @@
 package details
 
-import "slices"
+import (
+	"math/bits"
+	"slices"
+)
 
 // sketch is a count-min sketch. Its counters are plain sums, so unlike the
 // tally's counts its estimates do not depend on the order of the rows.
-type sketch [][sketchDepth]int64
-
-const sketchDepth = 3
-
-// counter picks by other bits of the hash at each depth. The length is a power of two.
-func (s sketch) counter(hash uint64, depth int) *int64 {
-	return &s[int(hash>>(51-15*depth))&(len(s)-1)][depth]
+type sketch struct {
+	rows int64
+	// counters has a length that is a power of two.
+	counters [][3]int64
 }
 
-func (s sketch) add(hash uint64, rows int64) {
-	for depth := range sketchDepth {
-		*s.counter(hash, depth) += rows
-	}
+// newSketch returns one to go with a tally, and no wider than stays in cache.
+func newSketch(capacity int) *sketch {
+	const widest = 2048
+	return &sketch{counters: make([][3]int64, min(capacity, widest))}
 }
 
-// folded returns the sketch of both, at no more than the given width.
-func (s sketch) folded(other sketch, width int) sketch {
-	for _, part := range []sketch{s, other} {
-		if part != nil {
-			width = min(width, len(part))
+// joinSketches skips a part that is nil. No part may be for a smaller capacity.
+func joinSketches(capacity int, parts ...*sketch) *sketch {
+	joined := newSketch(capacity)
+	for _, part := range parts {
+		if part == nil {
+			continue
 		}
-	}
-	result := make(sketch, width)
-	for _, part := range []sketch{s, other} {
-		for i, counters := range part {
+		joined.rows += part.rows
+		for i, counters := range part.counters {
 			for depth, rows := range counters {
-				result[i&(width-1)][depth] += rows
+				joined.counters[i%len(joined.counters)][depth] += rows
 			}
 		}
 	}
-	return result
+	return joined
 }
 
-// estimator returns the rows in the sketch, and a way to estimate one value's.
-// The median counter stands for what the other values add to a counter.
-func (s sketch) estimator() (total int64, estimate func(hash uint64) int64) {
-	counters := make([]int64, len(s))
-	for i := range s {
-		counters[i] = s[i][0]
-		total += counters[i]
+func (s *sketch) of(hash uint64) (a, b, c *int64) {
+	mask := uint64(len(s.counters) - 1)
+	return &s.counters[hash>>51&mask][0], &s.counters[hash>>38&mask][1], &s.counters[hash>>25&mask][2]
+}
+
+func (s *sketch) add(hash uint64, rows int64) {
+	a, b, c := s.of(hash)
+	*a, *b, *c, s.rows = *a+rows, *b+rows, *c+rows, s.rows+rows
+}
+
+// estimate is never below a value's rows.
+func (s *sketch) estimate(hash uint64) int64 {
+	a, b, c := s.of(hash)
+	return min(*a, *b, *c)
+}
+
+// rare is twice the average counter.
+func (s *sketch) rare() int64 { return 2 * s.rows >> bits.TrailingZeros(uint(len(s.counters))) }
+
+// addIfRare adds rows only of a value that is sure to be rare even with them.
+func (s *sketch) addIfRare(hash uint64, rows int64) bool {
+	if s.estimate(hash)+rows > s.rare() {
+		return false
 	}
-	slices.Sort(counters)
-	return total, func(hash uint64) int64 {
-		least := total
-		for depth := range sketchDepth {
-			least = min(least, *s.counter(hash, depth))
-		}
-		return least - counters[len(counters)/2]
+	s.add(hash, rows)
+	return true
+}
+
+// median stands for what other values add to the counters of one.
+func (s *sketch) median() int64 {
+	first := make([]int64, len(s.counters))
+	for i := range first {
+		first[i] = s.counters[i][0]
 	}
+	slices.Sort(first)
+	return first[len(first)/2]
 }

@@ -21,7 +21,7 @@ type tally struct {
 	// long holds the values that do not fit their view.
 	long []byte
 	// release is told of the rows that leave the tally.
-	release func(value []byte, of *entry, rows int64)
+	release func(value []byte, hash uint64, rows int64)
 }
 
 type entry struct {
@@ -41,9 +41,9 @@ func hashShort(view batch.View) uint64 {
 	return (high ^ low) * 0xff51afd7ed558ccd &^ measured
 }
 
-func hashOf(view batch.View, value []byte) uint64 {
+func hashOf(value []byte) uint64 {
 	if len(value) <= batch.MaxInline {
-		return hashShort(view)
+		return hashShort(batch.MakeView(value[:cap(value)], 0, len(value)))
 	}
 	return xxh3.Hash(value) &^ measured
 }
@@ -78,9 +78,7 @@ func weightAt(weights []int64, i int) int64 {
 	return 1
 }
 
-func (t *tally) add(value []byte, flags uint64, rows int64) {
-	view := batch.MakeView(value, 0, len(value))
-	hash := hashOf(view, value) | flags
+func (t *tally) add(value []byte, hash uint64, rows int64) {
 	slot := t.home(hash)
 	for ; t.slots[slot] != 0; slot = (slot + 1) & (len(t.slots) - 1) {
 		if e := &t.entries[t.slots[slot]-1]; e.hash == hash && bytes.Equal(e.view.Bytes(t.long), value) {
@@ -88,7 +86,7 @@ func (t *tally) add(value []byte, flags uint64, rows int64) {
 			return
 		}
 	}
-	t.insert(slot, entry{view, hash, rows}, value)
+	t.insert(slot, entry{batch.MakeView(value, 0, len(value)), hash, rows}, value)
 }
 
 func (t *tally) insert(slot int, e entry, value []byte) {
@@ -158,7 +156,7 @@ func (t *tally) subtract(rows int64) {
 	for i := range entries {
 		e := &entries[i]
 		value := e.view.Bytes(long)
-		t.release(value, e, min(rows, e.rows))
+		t.release(value, e.hash, min(rows, e.rows))
 		if e.rows -= rows; e.rows > 0 {
 			t.keep(*e, value)
 		}

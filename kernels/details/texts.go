@@ -3,7 +3,7 @@ package details
 import (
 	"bytes"
 	"encoding/binary"
-	"math/bits"
+	"math"
 	"unicode/utf8"
 
 	"github.com/schemascope/schemascope/kernels/classify"
@@ -17,17 +17,37 @@ type texts struct {
 	seen    bool
 	lengths Lengths
 	// least and greatest keep one byte more than is shown, to tell that they were cut.
-	least, greatest []byte
+	least, greatest             []byte
+	leastPrefix, greatestPrefix uint64
 }
 
 func (t *texts) add(value []byte) {
-	// Counting is needed only where the bytes could hold a new extreme.
-	if !t.seen || len(value) > t.lengths.Max || len(value) < utf8.UTFMax*t.lengths.Min {
-		length := characters(value)
+	// Most values are plainly within the extremes.
+	if length := len(value); length > t.lengths.Max || length < t.lengths.Min || !t.seen ||
+		(length < utf8.UTFMax*t.lengths.Min && !isASCII(value)) {
+		length = characters(value)
 		t.reachLengths(Lengths{length, length})
 	}
-	kept := value[:min(len(value), maxShown+1)]
-	t.reach(kept, kept)
+	if start := prefix(value); start <= t.leastPrefix || start >= t.greatestPrefix {
+		kept := value[:min(len(value), maxShown+1)]
+		t.reach(kept, kept)
+	}
+}
+
+// prefix orders values as their first eight bytes do.
+func prefix(value []byte) uint64 {
+	if cap(value) < 8 {
+		value = append(make([]byte, 0, 8), value...)
+	}
+	return binary.BigEndian.Uint64(value[:8]) &^ (math.MaxUint64 >> (8 * uint(len(value))))
+}
+
+func isASCII(value []byte) bool {
+	all := prefix(value)
+	for end := len(value); end > 8; end -= 8 {
+		all |= binary.LittleEndian.Uint64(value[end-8:])
+	}
+	return all&0x8080808080808080 == 0
 }
 
 // characters takes text that is not UTF-8 to have a byte for each.
@@ -35,17 +55,7 @@ func characters(value []byte) int {
 	if !utf8.Valid(value) {
 		return len(value)
 	}
-	count := len(value)
-	for ; len(value) >= 8; value = value[8:] {
-		word := binary.LittleEndian.Uint64(value)
-		count -= bits.OnesCount64(word &^ (word << 1) & 0x8080808080808080)
-	}
-	for _, c := range value {
-		if !utf8.RuneStart(c) {
-			count--
-		}
-	}
-	return count
+	return utf8.RuneCount(value)
 }
 
 func (t *texts) reachLengths(lengths Lengths) {
@@ -57,10 +67,10 @@ func (t *texts) reachLengths(lengths Lengths) {
 
 func (t *texts) reach(least, greatest []byte) {
 	if !t.seen || bytes.Compare(least, t.least) < 0 {
-		t.least = append(t.least[:0], least...)
+		t.least, t.leastPrefix = append(t.least[:0], least...), prefix(least)
 	}
 	if !t.seen || bytes.Compare(greatest, t.greatest) > 0 {
-		t.greatest = append(t.greatest[:0], greatest...)
+		t.greatest, t.greatestPrefix = append(t.greatest[:0], greatest...), prefix(greatest)
 	}
 	t.seen = true
 }

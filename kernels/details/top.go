@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/hex"
-	"math"
 	"slices"
 	"unicode"
 	"unicode/utf8"
@@ -40,18 +39,18 @@ func (c *Column) top() (top []Count, approximate bool) {
 }
 
 // standingOut returns the values with a large share of the rows, and their
-// estimated counts. The share is four times what the tally can have lost, so such
-// a value is in the tally in any order of rows, with over half of it counted.
+// estimated counts. Of that share a quarter at most can have passed the tally by,
+// and a quarter left it, so such a value is in it in any order of the rows. The
+// tally's own count rules out a value that only shares its counters with others.
 func (c *Column) standingOut() []entry {
-	all := c.released.folded(nil, c.limit)
+	all := joinSketches(c.limit, c.released)
 	for _, e := range c.tally.entries {
 		all.add(e.hash, e.rows)
 	}
-	total, estimate := all.estimator()
-	share := int64(math.Ceil(8 * float64(total) / float64(c.limit)))
+	share, background := 4*all.rare(), all.median()
 	var top []entry
 	for _, e := range c.tally.entries {
-		if rows := estimate(e.hash); rows >= share && 2*e.rows >= share {
+		if rows := all.estimate(e.hash) - background; rows >= share && e.rows >= share/4 {
 			top = append(top, entry{view: e.view, rows: rows})
 		}
 	}

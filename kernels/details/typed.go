@@ -38,6 +38,13 @@ const numberText = measured
 
 // AddWords counts typed values. Weights, if not nil, has the rows of each.
 func (c *Column) AddWords(unit Unit, words, weights []int64) {
+	if c.released != nil {
+		// With so many different values, few would be met again in the typed tally.
+		for i, word := range words {
+			c.measureWord(unit, word, weightAt(weights, i))
+		}
+		return
+	}
 	head := batch.MaxInline | uint64(unit.Kind)<<32 | uint64(uint16(unit.Scale))<<48
 	var views [64]batch.View
 	for done := 0; done < len(words); done += len(views) {
@@ -52,24 +59,27 @@ func (c *Column) AddWords(unit Unit, words, weights []int64) {
 // AddNumbers counts numbers in plain or exponent notation that are equal by value.
 func (c *Column) AddNumbers(views []batch.View, data []byte, weights []int64) {
 	for i := range views {
-		if value := views[i].Bytes(data); len(value) > maxShown {
+		if value := views[i].Bytes(data); len(value) > maxShown || c.released != nil {
 			c.measureNumber(value, weightAt(weights, i))
 		} else {
-			c.typed.add(value, numberText, weightAt(weights, i))
+			c.typed.add(value, hashOf(value)|numberText, weightAt(weights, i))
 		}
 	}
 }
 
-// measureTyped spells a typed value, so that equal ones of any type are tallied as one.
-func (c *Column) measureTyped(value []byte, of *entry, rows int64) {
-	if of.hash&numberText != 0 {
+func (c *Column) measureTyped(value []byte, hash uint64, rows int64) {
+	if hash&numberText != 0 {
 		c.measureNumber(value, rows)
 		return
 	}
-	kind, scale := Kind(binary.LittleEndian.Uint16(value)), int(int16(binary.LittleEndian.Uint16(value[2:])))
-	word := int64(binary.LittleEndian.Uint64(value[4:]))
-	var buffer [48]byte
-	switch text := buffer[:0]; kind {
+	unit := Unit{Kind(binary.LittleEndian.Uint16(value)), int16(binary.LittleEndian.Uint16(value[2:]))}
+	c.measureWord(unit, int64(binary.LittleEndian.Uint64(value[4:])), rows)
+}
+
+// measureWord spells a typed value, so that equal ones of any type are tallied as one.
+func (c *Column) measureWord(unit Unit, word, rows int64) {
+	var buffer [32]byte
+	switch text, scale := buffer[:0], int(unit.Scale); unit.Kind {
 	case Scaled:
 		c.measureDecimal(scaledDecimal(word, scale), rows)
 	case Unsigned:
@@ -79,8 +89,7 @@ func (c *Column) measureTyped(value []byte, of *entry, rows int64) {
 	case Float64:
 		c.measureNumber(strconv.AppendFloat(text, math.Float64frombits(uint64(word)), 'e', -1, 64), rows)
 	case Boolean:
-		c.readings.alive = 0
-		c.addMeasured(strconv.AppendBool(text, word != 0), rows)
+		c.addMeasured(strconv.AppendBool(c.spelled[:0], word != 0), rows)
 	case Date:
 		c.measureInstant(time.Unix(word*day, 0), dateLayout, rows)
 	case Timestamp:
@@ -89,7 +98,7 @@ func (c *Column) measureTyped(value []byte, of *entry, rows int64) {
 		c.measureInstant(instantOf(word, scale), timeLayout, rows)
 	case Duration:
 		seconds := scaledDecimal(word, scale)
-		c.addMeasured(append(seconds.appendTo(text), 's'), rows)
+		c.addMeasured(append(seconds.appendTo(c.spelled[:0]), 's'), rows)
 	}
 }
 
