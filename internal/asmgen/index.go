@@ -9,9 +9,7 @@ import (
 func csvIndex() {
 	findBytes()
 	listBits()
-	keep := inlineMasks()
-	makeViews("plainViewsAVX2", keep, false)
-	makeViews("trimmedViewsAVX2", keep, true)
+	makeViews(inlineMasks())
 }
 
 func findBytes() {
@@ -94,41 +92,29 @@ func inlineMasks() Mem {
 	return masks
 }
 
-func makeViews(name string, keep Mem, trimmed bool) {
-	TEXT(name, NOSPLIT, "func(text *byte, ends *uint32, stride int, views *uint64, rows int, skip uint64)")
-	text, ends, stride, views, rows := param("text"), param("ends"), param("stride"), param("views"), param("rows")
-	masks, long, zero := GP64(), GP64(), GP64()
-	var skip GPVirtual
-	if trimmed {
-		skip = param("skip")
-	}
+// makeViews branches on what surrounds a cell, which within one column is nearly
+// always the same.
+func makeViews(keep Mem) {
+	TEXT("viewsAVX2", NOSPLIT, "func(text *byte, ends *uint32, stride int, views *uint64, rows int, skip uint64)")
+	text, ends, stride, views, rows, skip := param("text"), param("ends"), param("stride"), param("views"), param("rows"), param("skip")
+	masks, long := GP64(), GP64()
 	LEAQ(keep, masks)
 	MOVQ(U32(maxInline+1), long)
-	XORL(zero.As32(), zero.As32())
 
 	Label("row")
-	start, length := GP64(), GP64()
+	start, length, first := GP64(), GP64(), GP32()
 	MOVL(Mem{Base: ends}, start.As32())
 	MOVL(Mem{Base: ends, Disp: 4}, length.As32())
 	INCQ(start)
-	if trimmed {
-		first := GP64()
-		Comment("Step over the byte to skip, and then over the quotes.")
-		MOVBLZX(Mem{Base: text, Index: start, Scale: 1}, first.As32())
-		XORL(skip.As32(), first.As32())
-		CMPL(first.As32(), U8(1))
-		ADCQ(U8(0), start)
-		MOVBLZX(Mem{Base: text, Index: start, Scale: 1}, first.As32())
-		XORL(U8('"'), first.As32())
-		CMPL(first.As32(), U8(1))
-		SBBQ(first, first)
-		SUBQ(first, start)
-		ADDQ(first, length)
-	}
+	MOVBLZX(Mem{Base: text, Index: start, Scale: 1}, first)
+	CMPL(first, skip.As32())
+	JE(LabelRef("skip"))
+	CMPL(first, U8('"'))
+	JE(LabelRef("quoted"))
+	Label("measure")
 	SUBQ(start, length)
-	if trimmed {
-		CMOVQLT(zero, length)
-	}
+	JL(LabelRef("missing"))
+	Label("store")
 	Comment("The offset goes at byte 12 of a long view, and else under the length.")
 	kept, offsetAt, view := GP64(), GP64(), XMM()
 	MOVQ(length, kept)
@@ -147,4 +133,17 @@ func makeViews(name string, keep Mem, trimmed bool) {
 	DECQ(rows)
 	JNZ(LabelRef("row"))
 	RET()
+
+	Label("skip")
+	INCQ(start)
+	CMPB(Mem{Base: text, Index: start, Scale: 1}, U8('"'))
+	JNE(LabelRef("measure"))
+	Label("quoted")
+	INCQ(start)
+	DECQ(length)
+	SUBQ(start, length)
+	JGE(LabelRef("store"))
+	Label("missing")
+	XORL(length.As32(), length.As32())
+	JMP(LabelRef("store"))
 }

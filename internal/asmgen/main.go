@@ -13,7 +13,7 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-var generators = map[string]func(){"index": csvIndex, "shortnum": shortNumbers}
+var generators = map[string]func(){"index": csvIndex, "shortnum": shortNumbers, "prefetch": prefetch}
 
 func main() {
 	flag.Parse()
@@ -24,6 +24,14 @@ func main() {
 	ConstraintExpr("!purego")
 	generate()
 	Generate()
+}
+
+func prefetch() {
+	TEXT("prefetch", NOSPLIT, "func(start *byte, reach int)")
+	start, reach := param("start"), param("reach")
+	PREFETCHT0(Mem{Base: start})
+	PREFETCHT0(Mem{Base: start, Index: reach, Scale: 1})
+	RET()
 }
 
 func param(name string) GPVirtual {

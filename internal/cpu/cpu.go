@@ -1,4 +1,5 @@
-// Package cpu decides whether the vector code may run.
+// Package cpu holds what depends on the processor: whether the vector code may
+// run, and prefetching.
 package cpu
 
 import "golang.org/x/sys/cpu"

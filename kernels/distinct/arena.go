@@ -3,6 +3,7 @@ package distinct
 import (
 	"encoding/binary"
 
+	"github.com/schemascope/schemascope/internal/cpu"
 	"github.com/schemascope/schemascope/kernels/internal/pages"
 )
 
@@ -62,21 +63,8 @@ func (a *arena) at(slot uint64) record {
 	return a.blocks[uint32(slot)>>offsetBits-1][slot&(1<<offsetBits-1)*alignment:]
 }
 
-// touch loads the records that slots point to.
-func (a *arena) touch(slots []uint64) (sum uint64) {
-	for _, slot := range slots {
-		sum += a.at(slot).touch()
-	}
-	return sum
-}
+// prefetchAhead is how many records ahead to ask for, in a loop that does little else.
+const prefetchAhead = 16
 
-// touch loads the start of a record, which often spans two cache lines.
-func (r record) touch() uint64 {
-	const reach = 40
-	return uint64(r[0]) + uint64(r[min(reach, len(r)-1)])
-}
-
-// keepLoads keeps the compiler from dropping loads made only to warm the cache.
-//
-//go:noinline
-func keepLoads(uint64) {}
+// prefetch asks for the start of a record, which often spans two cache lines.
+func (r record) prefetch() { cpu.Prefetch(r, 40) }

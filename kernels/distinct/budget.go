@@ -95,13 +95,22 @@ func (p *Pool) makeRoom(size int) {
 	p.draining = false
 }
 
+func sizeOf[T any]() int {
+	var element [1]T
+	return len(batch.Cast[byte](element[:]))
+}
+
 // allocate returns n zeroed elements, charged to a table.
 func allocate[T any](owner *tableState, n int) []T {
-	var one [1]T
-	size := n * len(batch.Cast[byte](one[:]))
+	size := n * sizeOf[T]()
 	owner.charge(cost(size))
 	if size < pages.Huge {
-		return make([]T, n)
+		// Writing first takes one fault for a fresh page, where reading first takes two.
+		block := make([]T, n)
+		for memory, at := batch.Cast[byte](block), 0; at < size; at += 4096 {
+			memory[at] = 0
+		}
+		return block
 	}
 	return batch.Cast[T](pages.Map(size))
 }

@@ -1,6 +1,7 @@
 package distinct
 
 import (
+	"encoding/binary"
 	"hash/maphash"
 	"math/bits"
 	"math/rand/v2"
@@ -9,6 +10,7 @@ import (
 // hasher is seeded afresh for each run, so that no input can be made to collide.
 type hasher struct {
 	words wordHasher
+	seeds [8]uint64
 	bytes maphash.Seed
 }
 
@@ -20,7 +22,11 @@ type wordHasher struct {
 }
 
 func newHasher() *hasher {
-	return &hasher{wordHasher{rand.Uint64(), rand.Uint64(), 0x9e3779b97f4a7c15}, maphash.MakeSeed()}
+	h := &hasher{words: wordHasher{rand.Uint64(), rand.Uint64(), 0x9e3779b97f4a7c15}, bytes: maphash.MakeSeed()}
+	for i := range h.seeds {
+		h.seeds[i] = rand.Uint64()
+	}
+	return h
 }
 
 // reseeded returns an unrelated hasher, for keys that share a range under this one.
@@ -30,12 +36,27 @@ func (h *hasher) reseeded() *hasher {
 	return fresh
 }
 
-func (h wordHasher) hash(head, tail uint64) uint64 {
-	high, low := bits.Mul64(head^h.head, tail^h.tail)
-	return (high ^ low) * h.spread
+func fold(a, b uint64) uint64 {
+	high, low := bits.Mul64(a, b)
+	return high ^ low
 }
 
-func (h *hasher) hashBytes(key []byte) uint64 { return maphash.Bytes(h.bytes, key) * h.words.spread }
+func (h wordHasher) hash(head, tail uint64) uint64 { return fold(head^h.head, tail^h.tail) * h.spread }
+
+// hashLong hashes a key of eight bytes or more. Most are short enough to be read
+// as a few words that overlap, with no loop whose end is hard to predict.
+func (h *hasher) hashLong(key []byte) uint64 {
+	n := len(key)
+	if n > 64 {
+		return maphash.Bytes(h.bytes, key) * h.words.spread
+	}
+	word := func(at, seed int) uint64 { return binary.LittleEndian.Uint64(key[at:]) ^ h.seeds[seed] }
+	hash := fold(word(0, 0), word(min(8, n-8), 1)) ^ fold(word(max(n-16, 0), 2), word(n-8, 3))
+	if n > 32 {
+		hash ^= fold(word(16, 4), word(24, 5)) ^ fold(word(n-32, 6), word(n-24, 7))
+	}
+	return (hash + uint64(n)) * h.words.spread
+}
 
 // hashRange is the hashes whose top 32 bits are at least from and below to.
 type hashRange struct{ from, to uint64 }
@@ -67,19 +88,33 @@ type geometry struct {
 	used, room int
 }
 
-// geometryFor returns the geometry and the slot count that hold so many keys. A
-// small table is kept sparse, since only its occupied lines take up cache and
-// most lookups then end at the first slot.
-func geometryFor(keys int) (geometry, int) {
+// geometryFor returns the geometry that holds more than so many keys. A small
+// table is kept sparse, since only its occupied lines take up cache and most
+// lookups then end at the first slot.
+func geometryFor(keys int) geometry {
 	for log := 6; ; log++ {
-		slots, room := 1<<log, 5<<log/8
+		room := 9 << log / 16
 		if log <= 14 {
-			room = slots / 4
+			room = 1 << log / 4
 		}
 		if room > keys {
-			return geometry{shift: uint8(64 - log), room: room}, slots
+			return geometry{shift: uint8(64 - log), room: room}
 		}
 	}
+}
+
+func slotsFor(keys int) int { return 1 << (64 - geometryFor(keys).shift) }
+
+// pack moves the occupied slots to the front, which spares the loop that takes
+// them a branch that is a toss-up.
+func pack[Slot comparable](slots []Slot) []Slot {
+	var vacant Slot
+	packed := 0
+	for _, slot := range slots {
+		slots[packed] = slot
+		packed += one(slot != vacant)
+	}
+	return slots[:packed]
 }
 
 func (g *geometry) full() bool { return g.used >= g.room }
@@ -87,7 +122,7 @@ func (g *geometry) full() bool { return g.used >= g.room }
 // grown returns how many keys the next size must exceed. Small tables skip a
 // size, which halves the work of growing.
 func (g *geometry) grown() int {
-	if g.used < 1<<15 {
+	if g.used < 1<<12 {
 		return g.used * 2
 	}
 	return g.used

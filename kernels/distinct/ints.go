@@ -1,9 +1,11 @@
 package distinct
 
 import (
+	"math"
 	"slices"
 
 	"github.com/schemascope/schemascope/batch"
+	"github.com/schemascope/schemascope/internal/cpu"
 )
 
 // Ints is a set of integers. Those in a dense range are bits of a window, and
@@ -17,6 +19,7 @@ type Ints struct {
 	// key that this leaves out, the least int64, is hasLeast.
 	slots    []uint64
 	hasLeast bool
+	journal  journal[int64]
 }
 
 const signBit = 1 << 63
@@ -41,31 +44,52 @@ func (t *Ints) Add(values []int64) {
 			t.window.add(outside, nil)
 		case t.set.overflows(t.keys()):
 			feedInts(t.set.sketch, t.domain, outside)
+		case t.journal.takes(&t.tableState, len(outside), t.used):
+			t.file(outside)
 		default:
 			t.addHashed(outside)
 		}
 	}
 }
 
-// addHashed adds up to stride values to the hash table.
+// file puts values in the journal, and overwrites them.
+func (t *Ints) file(values []int64) {
+	hasher, sampled := t.set.hasher.words, values[:0]
+	for _, value := range values {
+		if hash := hasher.hash(uint64(value)^signBit, 0); isSampled(hash) || value == math.MinInt64 {
+			sampled = append(sampled, value)
+		} else {
+			t.journal.file(&t.tableState, hash, value)
+		}
+	}
+	used := t.used
+	t.addHashed(sampled)
+	if t.journal.sampled += max(t.used-used, 0); t.journal.wasteful() {
+		t.set.pool.makeRoom(slotsFor(t.used+t.journal.filed) * 8)
+		t.closeJournal()
+	}
+	t.set.pool.makeRoom(0)
+}
+
+func (t *Ints) closeJournal() {
+	t.rebuild(t.used + t.journal.filed)
+	for values := range t.journal.chunks(part(0, 1)) {
+		t.addHashed(values)
+	}
+	t.journal.release(&t.tableState, true)
+}
+
 func (t *Ints) addHashed(values []int64) {
 	hasher := t.set.hasher.words
-	var hashes [stride]uint64
-	for i, value := range values {
-		hashes[i] = hasher.hash(uint64(value)^signBit, 0)
-	}
-	if slots, shift := t.slots, t.shift&63; len(slots) > 0 {
-		touched := uint64(0)
-		for _, hash := range hashes[:len(values)] {
-			touched += slots[hash>>shift]
-		}
-		keepLoads(touched)
-	}
 	for i, value := range values {
 		if t.full() {
 			t.grow()
 		}
-		t.insert(uint64(value)^signBit, hashes[i])
+		if len(t.slots) > 8*cachedSlots {
+			ahead := values[min(i+prefetchAhead, len(values)-1)]
+			cpu.Prefetch(batch.Cast[byte](t.slots[hasher.hash(uint64(ahead)^signBit, 0)>>(t.shift&63):]), 16)
+		}
+		t.insert(uint64(value)^signBit, hasher.hash(uint64(value)^signBit, 0))
 	}
 }
 
@@ -85,26 +109,25 @@ func (t *Ints) insert(key, hash uint64) {
 }
 
 func (t *Ints) grow() {
-	_, size := geometryFor(t.grown())
-	t.set.pool.makeRoom(size * 8)
+	t.set.pool.makeRoom(slotsFor(t.grown()) * 8)
 	t.rebuild(t.grown())
 }
 
 // rebuild moves the hashed keys to a table for so many, or into the window.
 func (t *Ints) rebuild(keys int) {
 	old, hasher := t.slots, t.set.hasher.words
-	var size int
-	t.geometry, size = geometryFor(keys)
-	t.slots = allocate[uint64](&t.tableState, size)
-	for _, key := range old {
-		if key != 0 && !t.window.set(int64(key^signBit)) {
+	t.geometry, t.slots = geometryFor(keys), allocate[uint64](&t.tableState, slotsFor(keys))
+	for _, key := range pack(old) {
+		if !t.window.set(int64(key ^ signBit)) {
 			t.insert(key, hasher.hash(key, 0))
 		}
 	}
 	free(&t.tableState, old)
 }
 
-func (t *Ints) keys() int { return t.used + one(t.hasLeast) }
+func (t *Ints) keys() int { return t.used + one(t.hasLeast) + t.journal.filed }
+
+func (t *Ints) mayRepeat() bool { return t.journal.filed > 0 }
 
 func (t *Ints) encodedSize() int64 { return 8 * int64(t.keys()) }
 
@@ -120,17 +143,16 @@ func (t *Ints) encode(encoded []byte, hashes hashRange) []byte {
 		}
 		encoded = encoded[:start+8*n]
 	}
+	for values := range t.journal.chunks(hashes) {
+		encoded = append(encoded, batch.Cast[byte](values)...)
+	}
 	if t.hasLeast && hashes.from == 0 {
 		encoded = append(encoded, batch.Cast[byte]([]uint64{signBit})...)
 	}
 	return encoded
 }
 
-func (t *Ints) absorb(encoded []byte) {
-	for piece := range slices.Chunk(batch.Cast[int64](encoded), stride) {
-		t.addHashed(piece)
-	}
-}
+func (t *Ints) absorb(encoded []byte) { t.addHashed(batch.Cast[int64](encoded)) }
 
 func (t *Ints) sibling(set *Set, keys int) table {
 	fresh := set.NewInts(t.domain)
@@ -146,5 +168,6 @@ func (t *Ints) feed(to sketch) {
 func (t *Ints) release() {
 	free(&t.tableState, t.slots)
 	free(&t.tableState, t.window.words)
+	t.journal.release(&t.tableState, false)
 	t.slots, t.geometry, t.hasLeast, t.window = nil, geometry{}, false, window{}
 }

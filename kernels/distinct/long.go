@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 
 	"github.com/schemascope/schemascope/batch"
+	"github.com/schemascope/schemascope/internal/cpu"
 )
 
 // longTable holds keys too long for a view. A slot is the top half of a key's
@@ -13,85 +14,127 @@ type longTable struct {
 	tableState
 	geometry
 	slots     []uint64
+	journal   journal[uint64]
 	arena     arena
 	uncounted int
 	keyBytes  int64
 }
 
-const tagBits = 0xffffffff << 32
+const (
+	tagBits = 0xffffffff << 32
+	// cachedSlots is the size up to which a table is not worth prefetching.
+	cachedSlots = 1 << 13
+)
+
+func longKey(view batch.View, data []byte) []byte { return data[view.Tail>>32:][:view.Len()] }
 
 func (t *longTable) add(views []batch.View, data []byte, rows []uint16, classes []Class, labeller Labeller) {
-	if len(rows) == 0 {
-		return
-	}
-	if t.set.overflows(t.keys()) {
+	switch {
+	case len(rows) == 0:
+	case t.set.overflows(t.keys()):
 		t.pass(views, data, rows, classes, labeller)
-		return
+	case t.journal.takes(&t.tableState, len(rows), t.used):
+		t.file(views, data, rows, classes, labeller)
+	default:
+		t.lookUp(views, data, rows, classes, labeller)
 	}
-	var tags [stride]uint64
-	for i, row := range rows {
-		view := views[row]
-		tags[i] = t.set.hasher.hashBytes(data[view.Tail>>32:][:view.Len()]) & tagBits
+}
+
+// lookUp goes over the rows three times, so that each pass finds in cache what
+// the one before asked for: first the slots, and then the keys they point to.
+func (t *longTable) lookUp(views []batch.View, data []byte, rows []uint16, classes []Class, labeller Labeller) {
+	if len(t.slots) == 0 {
+		t.rebuild(0)
 	}
-	t.warm(tags[:len(rows)])
+	var tags, found [stride]uint64
+	hasher, slots, shift, large := t.set.hasher, t.slots, t.shift&63, len(t.slots) > cachedSlots
 	for i, row := range rows {
-		view := views[row]
-		key := data[view.Tail>>32:][:view.Len()]
-		for t.full() || !t.arena.fits(len(key)) {
-			t.grow(len(key))
+		tag := hasher.hashLong(longKey(views[row], data)) & tagBits
+		if tags[i%stride] = tag; large {
+			cpu.Prefetch(batch.Cast[byte](slots[tag>>shift:]), 24)
 		}
-		slot, class := t.find(key, tags[i])
-		if class == 0 {
-			var counts bool
-			class, counts = labeller.Label(key)
-			*slot = tags[i] | uint64(t.arena.store(key, class, counts))
+	}
+	for i, tag := range tags[:len(rows)] {
+		at := tag >> shift
+		for min(slots[at], slots[at]&tagBits^tag) != 0 {
+			at = (at + 1) & uint64(len(slots)-1)
+		}
+		if found[i%stride] = slots[at]; large && slots[at] != 0 {
+			cpu.Prefetch(t.arena.at(slots[at]), min(headerSize+views[rows[i]].Len()-1, 64))
+		}
+	}
+	missed := 0
+	for i, row := range rows {
+		if slot := found[i%stride]; slot != 0 {
+			if held := t.arena.at(slot); bytes.Equal(held.key(), longKey(views[row], data)) {
+				classes[row] = held.class()
+				continue
+			}
+		}
+		found[missed%stride] = uint64(i)
+		missed++
+	}
+	// Only now may the table change.
+	for _, i := range found[:missed] {
+		classes[rows[i]] = t.insert(longKey(views[rows[i]], data), tags[i%stride], labeller)
+	}
+}
+
+func (t *longTable) insert(key []byte, tag uint64, labeller Labeller) Class {
+	for t.full() || !t.arena.fits(len(key)) {
+		t.grow(len(key))
+	}
+	slots := t.slots
+	for i := tag >> (t.shift & 63); ; i = (i + 1) & uint64(len(slots)-1) {
+		if slots[i] == 0 {
+			class, counts := labeller.Label(key)
+			slots[i] = tag | uint64(t.arena.store(key, class, counts))
 			t.used++
 			t.uncounted += one(!counts)
 			t.keyBytes += int64(one(counts) * len(key))
+			return class
 		}
-		classes[row] = class
-	}
-}
-
-// warm loads the slots of some tags, and then the keys that those point to. In
-// loops this tight the cache misses overlap; in add each would be waited for.
-func (t *longTable) warm(tags []uint64) {
-	const cachedSlots = 1 << 13
-	if len(t.slots) <= cachedSlots {
-		return
-	}
-	slots, shift := t.slots, t.shift&63
-	var held [stride]uint64
-	for i, tag := range tags {
-		held[i%stride] = slots[tag>>shift]
-	}
-	n := 0
-	for i, tag := range tags {
-		home, next := held[i%stride], slots[(tag>>shift+1)&uint64(len(slots)-1)]
-		if home&tagBits != tag {
-			home = next
-		}
-		held[n%stride] = home
-		n += one(home&tagBits == tag) & one(home != 0)
-	}
-	keepLoads(t.arena.touch(held[:n]))
-}
-
-// find returns the slot that holds key and its class, or else the vacant slot
-// where it belongs and zero.
-func (t *longTable) find(key []byte, tag uint64) (*uint64, Class) {
-	slots := t.slots
-	for i := tag >> (t.shift & 63); ; i = (i + 1) & uint64(len(slots)-1) {
-		slot := &slots[i]
-		if *slot == 0 {
-			return slot, 0
-		}
-		if *slot&tagBits == tag {
-			if held := t.arena.at(*slot); bytes.Equal(held.key(), key) {
-				return slot, held.class()
+		if slots[i]&tagBits == tag {
+			if held := t.arena.at(slots[i]); bytes.Equal(held.key(), key) {
+				return held.class()
 			}
 		}
 	}
+}
+
+func (t *longTable) file(views []batch.View, data []byte, rows []uint16, classes []Class, labeller Labeller) {
+	for _, row := range rows {
+		key := longKey(views[row], data)
+		tag := t.set.hasher.hashLong(key) & tagBits
+		// Making room for a key may drain the table, and so close the journal.
+		if isSampled(tag) || !t.arena.fits(len(key)) || t.journal.ranges == nil {
+			used := t.used
+			classes[row] = t.insert(key, tag, labeller)
+			t.journal.sampled += one(isSampled(tag) && t.used > used)
+			continue
+		}
+		class, counts := labeller.Label(key)
+		if classes[row] = class; counts {
+			t.journal.file(&t.tableState, tag, tag|uint64(t.arena.store(key, class, true)))
+			t.keyBytes += int64(len(key))
+		}
+	}
+	if t.journal.wasteful() {
+		t.set.pool.makeRoom(slotsFor(t.used+t.journal.filed) * 8)
+		t.closeJournal()
+	}
+	t.set.pool.makeRoom(0)
+}
+
+// closeJournal moves the journal to the table, repeats and all: to find them
+// would take two cache misses each, and counting drops them anyway.
+func (t *longTable) closeJournal() {
+	t.rebuild(t.used + t.journal.filed)
+	for slots := range t.journal.chunks(part(0, 1)) {
+		t.place(slots)
+	}
+	t.used += t.journal.filed
+	t.journal.release(&t.tableState, true)
 }
 
 // grow takes one step towards room for a key of some length. Making room may
@@ -101,8 +144,7 @@ func (t *longTable) grow(length int) {
 	case t.arena.exhausted():
 		t.set.drain(t)
 	case t.full():
-		_, size := geometryFor(t.grown())
-		t.set.pool.makeRoom(size * 8)
+		t.set.pool.makeRoom(slotsFor(t.grown()) * 8)
 		t.rebuild(t.grown())
 	default:
 		t.set.pool.makeRoom(t.arena.nextSize(length))
@@ -115,27 +157,27 @@ func (t *longTable) grow(length int) {
 
 func (t *longTable) rebuild(keys int) {
 	old, used := t.slots, t.used
-	var size int
-	t.geometry, size = geometryFor(keys)
-	t.slots, t.used = allocate[uint64](&t.tableState, size), used
-	// Packing the old slots first spares the loop below a branch that is a toss-up.
-	packed := 0
-	for _, slot := range old {
-		old[packed] = slot
-		packed += one(slot != 0)
-	}
+	t.geometry = geometryFor(keys)
+	t.slots, t.used = allocate[uint64](&t.tableState, slotsFor(keys)), used
+	t.place(pack(old))
+	free(&t.tableState, old)
+}
+
+// place adds slots without looking at their keys.
+func (t *longTable) place(others []uint64) {
 	slots, shift := t.slots, t.shift&63
-	for _, slot := range old[:packed] {
+	for _, slot := range others {
 		i := slot >> shift
 		for slots[i] != 0 {
 			i = (i + 1) & uint64(len(slots)-1)
 		}
 		slots[i] = slot
 	}
-	free(&t.tableState, old)
 }
 
-func (t *longTable) keys() int { return t.used - t.uncounted }
+func (t *longTable) keys() int { return t.used - t.uncounted + t.journal.filed }
+
+func (t *longTable) mayRepeat() bool { return t.journal.filed > 0 || t.journal.spent }
 
 func (t *longTable) encodedSize() int64 { return t.keyBytes + 4*int64(t.keys()) }
 
@@ -150,36 +192,21 @@ func (t *longTable) collect(found []uint64, hashes hashRange) []uint64 {
 		}
 		found = found[:n]
 	}
+	for slots := range t.journal.chunks(hashes) {
+		found = append(found, slots...)
+	}
 	return found
 }
 
 func (t *longTable) encode(encoded []byte, hashes hashRange) []byte {
-	for slots := t.collect(nil, hashes); len(slots) > 0; slots = slots[min(stride, len(slots)):] {
-		piece := slots[:min(stride, len(slots))]
-		keepLoads(t.arena.touch(piece))
-		for _, slot := range piece {
-			if held := t.arena.at(slot); held.counts() {
-				encoded = append(binary.LittleEndian.AppendUint32(encoded, uint32(len(held.key()))), held.key()...)
-			}
+	slots := t.collect(nil, hashes)
+	for i, slot := range slots {
+		t.arena.at(slots[min(i+prefetchAhead, len(slots)-1)]).prefetch()
+		if held := t.arena.at(slot); held.counts() {
+			encoded = append(binary.LittleEndian.AppendUint32(encoded, uint32(len(held.key()))), held.key()...)
 		}
 	}
 	return encoded
-}
-
-// eachEncoded calls take with views of encoded keys, at most stride at a time.
-func eachEncoded(encoded []byte, take func(views []batch.View, data []byte)) {
-	const mostBytes = 1 << 30
-	var views [stride]batch.View
-	for len(encoded) > 0 {
-		n, end := 0, 0
-		for ; n < stride && end < min(len(encoded), mostBytes); n++ {
-			start := end + 4
-			end = start + int(binary.LittleEndian.Uint32(encoded[end:]))
-			views[n] = batch.MakeView(encoded, start, end)
-		}
-		take(views[:n], encoded)
-		encoded = encoded[end:]
-	}
 }
 
 var everyRow = func() (rows [stride]uint16) {
@@ -190,10 +217,19 @@ var everyRow = func() (rows [stride]uint16) {
 }()
 
 func (t *longTable) absorb(encoded []byte) {
+	const mostBytes = 1 << 30 // a view's offset has 32 bits
+	var views [stride]batch.View
 	var classes [stride]Class
-	eachEncoded(encoded, func(views []batch.View, data []byte) {
-		t.add(views, data, everyRow[:len(views)], classes[:], Unlabelled{})
-	})
+	for len(encoded) > 0 {
+		n, end := 0, 0
+		for ; n < stride && end < min(len(encoded), mostBytes); n++ {
+			start := end + 4
+			end = start + int(binary.LittleEndian.Uint32(encoded[end:]))
+			views[n] = batch.MakeView(encoded, start, end)
+		}
+		t.lookUp(views[:n], encoded, everyRow[:n], classes[:], Unlabelled{})
+		encoded = encoded[end:]
+	}
 }
 
 func (t *longTable) sibling(set *Set, keys int) table {
@@ -218,5 +254,6 @@ func (t *longTable) release() {
 	for _, block := range t.arena.blocks {
 		free(&t.tableState, block)
 	}
+	t.journal.release(&t.tableState, false)
 	t.slots, t.geometry, t.arena, t.uncounted, t.keyBytes = nil, geometry{}, arena{}, 0, 0
 }

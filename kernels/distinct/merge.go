@@ -71,14 +71,15 @@ func (g *group) plan() {
 	var members, size int64
 	g.windows, members = unite(g.tables)
 	g.total.Add(members)
-	holders := 0
+	holders, repeats := 0, false
 	for _, t := range g.tables {
 		g.runs = append(g.runs, t.state().runs...)
 		g.keys += t.keys()
 		size += t.encodedSize()
 		holders += one(t.keys() > 0)
+		repeats = repeats || t.mayRepeat()
 	}
-	if holders <= 1 && len(g.runs) == 0 && len(g.windows) == 0 {
+	if holders <= 1 && !repeats && len(g.runs) == 0 && len(g.windows) == 0 {
 		g.total.Add(int64(g.keys))
 		return
 	}
@@ -87,7 +88,8 @@ func (g *group) plan() {
 		size += spilled.size
 	}
 	g.parts = (g.keys + keysPerPart - 1) / keysPerPart
-	if len(g.runs) > 0 {
+	if len(g.runs) > 0 || repeats {
+		// Runs and journals can be read only in whole parts of their own.
 		wanted := max(g.parts, int(size/bytesPerPart))
 		for g.parts = 1; g.parts < min(wanted, spillParts); {
 			g.parts *= 2

@@ -43,7 +43,7 @@ func countLongKeys(tables []table, hashes hashRange) int64 {
 
 func (m *longMerge) pairTags() {
 	size, shift := 1, 64
-	for ; size < 4*len(m.slots); size *= 2 {
+	for ; size < 3*len(m.slots); size *= 2 {
 		shift--
 	}
 	m.byTag, m.pairs = slices.Grow(m.byTag[:0], size)[:size], m.pairs[:0]
@@ -66,16 +66,12 @@ func (m *longMerge) pairTags() {
 // countImpostors counts the distinct keys that share their tag with another key.
 func (m *longMerge) countImpostors() int {
 	impostors := map[string]struct{}{}
-	for pairs := range slices.Chunk(m.pairs, stride/2) {
-		touched := uint64(0)
-		for _, pair := range pairs {
-			touched += m.record(pair>>32).touch() + m.record(pair&^tagBits).touch()
-		}
-		keepLoads(touched)
-		for _, pair := range pairs {
-			if key := m.record(pair >> 32).key(); !bytes.Equal(key, m.record(pair&^tagBits).key()) {
-				impostors[string(key)] = struct{}{}
-			}
+	for i, pair := range m.pairs {
+		ahead := m.pairs[min(i+prefetchAhead/2, len(m.pairs)-1)]
+		m.record(ahead >> 32).prefetch()
+		m.record(ahead &^ tagBits).prefetch()
+		if key := m.record(pair >> 32).key(); !bytes.Equal(key, m.record(pair&^tagBits).key()) {
+			impostors[string(key)] = struct{}{}
 		}
 	}
 	return len(impostors)

@@ -7,6 +7,8 @@
 //	up to 12 bytes   a hash table of string views, which are their own keys
 //	longer           a hash table of tags, over an arena of keys
 //
+// While nearly every key is new, a table hands over to a journal.
+//
 // Every hash table is ordered by the top bits of the hash. So a range of hashes
 // is a run of slots in each worker's table, and ranges merge in parallel, each
 // in cache. When memory runs short a table is drained: written to disk in the
@@ -39,7 +41,9 @@ type Set struct {
 	pool   *Pool
 	mode   Mode
 	hasher *hasher
-	tables []table
+	// journals is set where repeats may wait for Count to drop them.
+	journals bool
+	tables   []table
 	// sketch is set once a table of an inexact set has outgrown ExactUpTo.
 	sketch sketch
 }
@@ -49,6 +53,8 @@ type table interface {
 	state() *tableState
 	// keys returns how many keys are hashed in memory.
 	keys() int
+	// mayRepeat reports whether some of them may be the same.
+	mayRepeat() bool
 	// encodedSize returns the length of all of them, encoded.
 	encodedSize() int64
 	// encode appends those that hash into a range.
@@ -84,7 +90,7 @@ func (s *tableState) state() *tableState { return s }
 
 // NewSet returns an empty set.
 func (p *Pool) NewSet(mode Mode) *Set {
-	return &Set{pool: p, mode: mode, hasher: p.budget.hasher}
+	return &Set{pool: p, mode: mode, hasher: p.budget.hasher, journals: mode == Exact}
 }
 
 func (s *Set) register(t table, of shape, domain Domain) {

@@ -123,6 +123,30 @@ func TestAgreesWithMapUnderAConstantHash(t *testing.T) {
 	}
 }
 
+func TestKeysThatStopBeingNew(t *testing.T) {
+	const keys = 40_000
+	for _, limit := range []int64{1 << 30, 6 << 20} {
+		for _, rounds := range []int{1, 12} {
+			budget := testBudget(t, limit, 1)
+			c, peak := newColumn(budget, Exact, 1), int64(0)
+			for n := 0; n < keys*rounds; n += 400 {
+				var numbers []int64
+				var values []string
+				for i := n % keys; i < n%keys+400; i++ {
+					numbers, values = append(numbers, int64(i)<<40), append(values, fmt.Sprint("k", i), fmt.Sprint("a longer key ", i))
+				}
+				views, data := viewsOf(append(values, "#", "# not counted at all"))
+				c.ints[0].Add(numbers)
+				c.strings[0].Add(views, data, make([]Class, len(views)), skipHashes{})
+				peak = max(peak, budget.used.Load())
+			}
+			if got := c.count(t).Count; got != 3*keys || peak > 20<<20 {
+				t.Errorf("%d rounds under %d bytes: counted %d in %d bytes", rounds, limit, got, peak)
+			}
+		}
+	}
+}
+
 func TestKeysLargerThanABlock(t *testing.T) {
 	c := newColumn(testBudget(t, 8<<20, 2), Exact, 2)
 	for i := range 12 {

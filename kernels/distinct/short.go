@@ -12,6 +12,7 @@ type shortTable struct {
 	tableState
 	geometry
 	slots     []batch.View
+	journal   journal[batch.View]
 	uncounted int
 }
 
@@ -46,20 +47,55 @@ func (t *shortTable) add(views []batch.View, rows []uint16, classes []Class, lab
 		t.pass(views, nil, rows, classes, labeller)
 		return
 	}
-	hasher := t.set.hasher.words
+	hasher, filing := t.set.hasher.words, t.journal.takes(&t.tableState, len(rows), t.used)
 	for _, row := range rows {
 		if t.full() {
 			t.grow()
+			filing = t.journal.ranges != nil
 		}
 		view := &views[row]
-		slot := t.find(*view, hasher.hash(view.Head, view.Tail))
+		hash := hasher.hash(view.Head, view.Tail)
+		if filing && !isSampled(hash) {
+			if class, counts := labeller.Label(view.Bytes(nil)); counts {
+				t.journal.file(&t.tableState, hash, batch.View{Head: view.Head | uint64(class)<<classShift, Tail: view.Tail})
+				classes[row] = class
+				continue
+			}
+		}
+		slot := t.find(*view, hash)
 		if slot.Head == 0 {
 			class, counts := labeller.Label(view.Bytes(nil))
 			*slot = batch.View{Head: view.Head | uint64(class)<<classShift | uint64(one(!counts))*uncountedFlag, Tail: view.Tail}
 			t.used++
 			t.uncounted += one(!counts)
+			t.journal.sampled += one(filing && counts)
 		}
 		classes[row] = Class(slot.Head >> classShift)
+	}
+	if t.journal.wasteful() {
+		t.set.pool.makeRoom(slotsFor(t.used+t.journal.filed) * 16)
+		t.closeJournal()
+	} else if filing {
+		t.set.pool.makeRoom(0)
+	}
+}
+
+func (t *shortTable) closeJournal() {
+	t.rebuild(t.used + t.journal.filed)
+	for slots := range t.journal.chunks(part(0, 1)) {
+		t.place(slots)
+	}
+	t.journal.release(&t.tableState, true)
+}
+
+// place adds labelled slots, for which there is room.
+func (t *shortTable) place(others []batch.View) {
+	hasher := t.set.hasher.words
+	for _, other := range others {
+		key := batch.View{Head: other.Head &^ labelBits, Tail: other.Tail}
+		slot := t.find(key, hasher.hash(key.Head, key.Tail))
+		t.used += one(slot.Head == 0)
+		*slot = other
 	}
 }
 
@@ -74,26 +110,20 @@ func (t *shortTable) find(key batch.View, hash uint64) *batch.View {
 }
 
 func (t *shortTable) grow() {
-	_, size := geometryFor(t.grown())
-	t.set.pool.makeRoom(size * 16)
+	t.set.pool.makeRoom(slotsFor(t.grown()) * 16)
 	t.rebuild(t.grown())
 }
 
 func (t *shortTable) rebuild(keys int) {
-	old, used, hasher := t.slots, t.used, t.set.hasher.words
-	var size int
-	t.geometry, size = geometryFor(keys)
-	t.slots, t.used = allocate[batch.View](&t.tableState, size), used
-	for _, slot := range old {
-		if slot.Head != 0 {
-			key := batch.View{Head: slot.Head &^ labelBits, Tail: slot.Tail}
-			*t.find(key, hasher.hash(key.Head, key.Tail)) = slot
-		}
-	}
+	old := t.slots
+	t.geometry, t.slots = geometryFor(keys), allocate[batch.View](&t.tableState, slotsFor(keys))
+	t.place(pack(old))
 	free(&t.tableState, old)
 }
 
-func (t *shortTable) keys() int { return t.used - t.uncounted }
+func (t *shortTable) keys() int { return t.used - t.uncounted + t.journal.filed }
+
+func (t *shortTable) mayRepeat() bool { return t.journal.filed > 0 }
 
 func (t *shortTable) encodedSize() int64 { return 16 * int64(t.keys()) }
 
@@ -105,23 +135,25 @@ func (t *shortTable) encode(encoded []byte, hashes hashRange) []byte {
 		keys, n := batch.Cast[batch.View](encoded[start:start+16*len(slots)]), 0
 		for _, slot := range slots {
 			key := batch.View{Head: slot.Head &^ labelBits, Tail: slot.Tail}
-			keys[n] = key
+			keys[n] = slot
 			n += one(slot.Head != 0) & one(slot.Head&uncountedFlag == 0) & one(hashes.holds(hasher.hash(key.Head, key.Tail)))
 		}
 		encoded = encoded[:start+16*n]
+	}
+	for slots := range t.journal.chunks(hashes) {
+		encoded = append(encoded, batch.Cast[byte](slots)...)
 	}
 	return encoded
 }
 
 func (t *shortTable) absorb(encoded []byte) {
-	hasher := t.set.hasher.words
-	for _, key := range batch.Cast[batch.View](encoded) {
+	for slots := batch.Cast[batch.View](encoded); len(slots) > 0; {
 		if t.full() {
 			t.grow()
 		}
-		slot := t.find(key, hasher.hash(key.Head, key.Tail))
-		t.used += one(slot.Head == 0)
-		*slot = batch.View{Head: key.Head | 1<<classShift, Tail: key.Tail}
+		n := min(len(slots), t.room-t.used)
+		t.place(slots[:n])
+		slots = slots[n:]
 	}
 }
 
@@ -136,6 +168,7 @@ func (t *shortTable) feed(to sketch) {
 	keys := batch.Cast[batch.View](t.encode(nil, part(0, 1)))
 	hashes := make([]uint64, len(keys))
 	for i := range keys {
+		keys[i].Head &^= labelBits
 		hashes[i] = fixedHash(t.domain, keys[i].Bytes(nil))
 	}
 	to.add(hashes)
@@ -143,5 +176,6 @@ func (t *shortTable) feed(to sketch) {
 
 func (t *shortTable) release() {
 	free(&t.tableState, t.slots)
+	t.journal.release(&t.tableState, false)
 	t.slots, t.geometry, t.uncounted = nil, geometry{}, 0
 }

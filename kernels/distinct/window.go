@@ -21,8 +21,10 @@ const (
 	wordsPerKey = 4
 	// freeWords is the size of a window that is allowed whatever it holds.
 	freeWords = 256
-	// inexactWords is the size of the largest window where memory must stay constant.
-	inexactWords = 1 << 15
+	// A window of up to smallWords may be sparser, and is allowed even where memory
+	// must stay constant.
+	smallWords         = 1 << 15
+	wordsPerKeyIfSmall = 16
 	// windowLimit keeps the arithmetic on word numbers clear of overflow.
 	windowLimit = 1 << 56
 )
@@ -104,8 +106,8 @@ func (t *Ints) widenWindow(values []int64) bool {
 	if t.window.uncounted >= len(old.words) {
 		t.window.members, t.window.uncounted = countBits(old.words), 0
 	}
-	size := end - first
-	if size > max(freeWords, wordsPerKey*int64(t.window.members+t.used+len(values))) || (t.set.mode != Exact && size > inexactWords) {
+	size, keys := end-first, int64(t.window.members+t.keys()+len(values))
+	if size > max(freeWords, wordsPerKey*keys, min(smallWords, wordsPerKeyIfSmall*keys)) || (t.set.mode != Exact && size > smallWords) {
 		return false
 	}
 	// A first window gets a margin for stragglers. After that, it is a trend.
@@ -127,6 +129,14 @@ func (t *Ints) widenWindow(values []int64) bool {
 	}
 	if t.used > 0 {
 		t.rebuild(t.hashedOutsideWindow())
+	}
+	if len(old.words) == 0 {
+		filed := t.journal
+		t.journal = journal[int64]{}
+		for values := range filed.chunks(part(0, 1)) {
+			t.addHashed(t.window.add(values, values[:0]))
+		}
+		filed.release(&t.tableState, false)
 	}
 	return true
 }

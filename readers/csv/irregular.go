@@ -14,7 +14,7 @@ func (r *rows) emitIrregular() error {
 	const mostCells = 1 << 19
 	w := r.worker
 	width := len(w.columns)
-	r.stride, r.regular = width+1, false
+	r.stride = width + 1
 	most := max(1, min(batchRows, mostCells/r.stride))
 	for ends := r.ends; len(ends) > 1; {
 		r.squared, r.ragged = r.squared[:0], r.ragged[:0]
@@ -40,7 +40,9 @@ func (r *rows) emitIrregular() error {
 			count++
 		}
 		if r.grid = r.squared; count > 0 {
-			if err := r.emitGrid(count, r.ragged); err != nil {
+			b := r.gridBatch(count, r.ragged)
+			b.Start.Offset = r.lineOfRow(0)
+			if err := w.emit(b); err != nil {
 				return err
 			}
 		}

@@ -13,10 +13,10 @@ import (
 type chunk struct {
 	number     int32
 	first, end int
-	// line is that of the first record.
-	line   int64
-	seen   index.Seen
-	stored int64
+	// line is that of the first record, and nextLine that of the one after the last.
+	line, nextLine int64
+	seen           index.Seen
+	stored         int64
 }
 
 // batchRows keeps a column's views in the first-level cache.
@@ -30,9 +30,8 @@ type rows struct {
 	ends []uint32
 	// grid holds a row every stride entries: the end before its first cell, and
 	// then the end of each. It is a part of ends if the rows are regular.
-	grid    []uint32
-	stride  int
-	regular bool
+	grid   []uint32
+	stride int
 
 	// lines holds the line at the start of each word, once one is asked for.
 	lines []int64
@@ -59,13 +58,17 @@ func (w *worker) emitRows(c chunk) error {
 	r.worker, r.chunk, r.lines = w, c, r.lines[:0]
 	r.ends = index.List(r.ends, w.bitmaps.Ends[c.first:c.end], c.first*index.Word)
 	r.listEscapes()
+	listed := len(r.ends)
 	blanks := r.dropBlankEnd()
+	if len(r.ends) < listed {
+		r.nextLine = r.lineAfter(r.ends[len(r.ends)-1])
+	}
 	if err := w.blanks.settle(c.number, len(r.ends) > 1, w.emit); err != nil {
 		return err
 	}
 	var err error
-	if count, regular := r.countRegular(); regular {
-		err = r.emitRegular(count)
+	if r.regular() {
+		err = r.emitRegular()
 	} else {
 		err = r.emitIrregular()
 	}
@@ -80,61 +83,69 @@ func (w *worker) emitRows(c chunk) error {
 
 func (r *rows) endsRow(end uint32) bool { return r.worker.bytes[end] != r.worker.separator }
 
-// countRegular reports whether every row has a cell for each column.
-func (r *rows) countRegular() (count int, regular bool) {
+// regular reports whether every row has a cell for each column.
+func (r *rows) regular() bool {
 	w := r.worker
-	width, last := len(w.columns), int(r.ends[len(r.ends)-1])
-	for word := r.first; word <= last/index.Word; word++ {
-		rowEnds := w.bitmaps.Ends[word] & w.bitmaps.Breaks[word]
-		if word == last/index.Word {
-			rowEnds <<= index.Word - 1 - last%index.Word
-		}
-		count += bits.OnesCount64(rowEnds)
-	}
+	width := len(w.columns)
 	// A strict reading skips the empty lines of a one-column file.
-	if count--; count*width != len(r.ends)-1 || (width == 1 && w.options.Strict) {
-		return 0, false
+	if (len(r.ends)-1)%width != 0 || (width == 1 && w.options.Strict) {
+		return false
 	}
 	for at := width; at < len(r.ends); at += width {
 		if !r.endsRow(r.ends[at]) {
-			return 0, false
+			return false
 		}
 	}
-	return count, true
+	count := (len(r.ends) - 1) / width
+	return int64(count) == r.nextLine-r.line || count == r.countRows()
 }
 
-func (r *rows) emitRegular(count int) error {
-	r.stride, r.regular = len(r.worker.columns), true
+func (r *rows) countRows() (count int) {
+	bitmaps, last := r.worker.bitmaps, int(r.ends[len(r.ends)-1])
+	for word := r.first; word < last/index.Word; word++ {
+		count += bits.OnesCount64(bitmaps.Ends[word] & bitmaps.Breaks[word])
+	}
+	rowEnds := bitmaps.Ends[last/index.Word] & bitmaps.Breaks[last/index.Word]
+	return count + bits.OnesCount64(rowEnds<<(index.Word-1-last%index.Word)) - 1
+}
+
+func (r *rows) emitRegular() error {
+	r.stride = len(r.worker.columns)
+	count := (len(r.ends) - 1) / r.stride
 	for done := 0; done < count; done += batchRows {
 		r.grid = r.ends[done*r.stride:]
-		if err := r.emitGrid(min(batchRows, count-done), r.batch.Faults[:0]); err != nil {
+		b := r.gridBatch(min(batchRows, count-done), nil)
+		if int64(count) == r.nextLine-r.line {
+			b.Start.Offset, b.Offset = r.line+int64(done), nil
+		} else {
+			b.Start.Offset = r.lineOfRow(0)
+		}
+		if err := r.worker.emit(b); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r *rows) emitGrid(count int, faults []batch.Fault) error {
+// gridBatch returns the first rows of the grid, as yet without their start.
+func (r *rows) gridBatch(count int, faults []batch.Fault) *batch.Batch {
 	if cap(r.views) < count {
-		r.views = make([]batch.View, max(count, min(2*count, batchRows)))
+		r.views = make([]batch.View, min(2*count, batchRows))
 	}
-	r.batch = batch.Batch{
-		Layout: &r.worker.layout, Rows: count, Array: r.column, Offset: r.lineOfRow, Faults: r.unescape(count, faults),
-		Start: batch.Position{Offset: r.lineOfRow(0)},
-	}
-	return r.worker.emit(&r.batch)
+	r.batch = batch.Batch{Layout: &r.worker.layout, Rows: count, Array: r.column, Offset: r.lineOfRow, Faults: r.unescape(count, faults)}
+	return &r.batch
 }
 
 func (r *rows) column(i int) arrow.Array {
 	w := r.worker
-	trim := index.Trim{Skip: index.NoSkip, Careful: r.seen.Quotes || !r.regular}
+	skip := index.NoSkip
 	if i == 0 && r.seen.CarriageReturns {
-		trim.Skip = '\n'
+		skip = '\n'
 	} else if i > 0 && w.padded {
-		trim.Skip = ' '
+		skip = ' '
 	}
 	views := r.views[:r.batch.Rows]
-	index.Views(views, w.bytes, r.grid[i:], r.stride, trim)
+	index.Views(views, w.bytes, r.grid[i:], r.stride, skip)
 	r.patch(i, views)
 	return r.array.Of(views, w.bytes, nil, 0)
 }

@@ -136,77 +136,112 @@ group:
 	VPCMPEQQ    Y0, Y5, Y7
 	VPAND       emptyShape<>+0(SB), Y7, Y7
 	VPCMPGTQ    eight<>+0(SB), Y5, Y8
+	VMOVDQU     eight<>+0(SB), Y9
 
+	// Most columns of numbers hold nothing but digits.
+	VPXOR      zeros<>+0(SB), Y6, Y10
+	VPSUBQ     Y5, Y9, Y11
+	VPSLLQ     $0x03, Y11, Y11
+	VPSLLVQ    Y11, Y10, Y10
+	VPSUBUSB   nines<>+0(SB), Y10, Y11
+	VPTEST     Y11, Y11
+	JNZ        punctuated
+	VPSUBQ     Y2, Y5, Y5
+	VPAND      lowByte<>+0(SB), Y6, Y6
+	VPCMPEQQ   zeroDigit<>+0(SB), Y6, Y6
+	VPMADDUBSW tens<>+0(SB), Y10, Y9
+	VPMADDWD   hundreds<>+0(SB), Y9, Y9
+	VPMULUDQ   myriad<>+0(SB), Y9, Y10
+	VPSRLQ     $0x20, Y9, Y9
+	VPADDQ     Y9, Y10, Y9
+	VPCMPGTQ   Y5, Y0, Y10
+	VPCMPGTQ   Y0, Y5, Y11
+	VPAND      Y11, Y6, Y11
+	VPOR       Y11, Y10, Y10
+	VPOR       Y10, Y8, Y8
+	VPCMPEQQ   Y0, Y8, Y8
+	VPSLLQ     $0x03, Y5, Y5
+	VPCMPEQQ   Y2, Y9, Y10
+	VPOR       Y10, Y6, Y6
+	VPAND      flagBit<>+0(SB), Y6, Y6
+	VPOR       Y6, Y5, Y5
+	VPAND      Y8, Y9, Y6
+	VMOVDQU    Y6, (DX)
+	VPCMPEQQ   Y0, Y8, Y6
+	VPOR       Y6, Y5, Y5
+	VPXOR      Y5, Y7, Y5
+	JMP        shaped
+
+punctuated:
 	// Drop the sign, and move the digits up.
-	VPAND    lowByte<>+0(SB), Y6, Y9
-	VPCMPEQQ minusSign<>+0(SB), Y9, Y9
-	VPAND    eight<>+0(SB), Y9, Y10
-	VPSRLVQ  Y10, Y6, Y6
-	VPADDQ   Y9, Y5, Y5
 	VPAND    lowByte<>+0(SB), Y6, Y10
-	VPCMPEQQ zeroDigit<>+0(SB), Y10, Y10
-	VMOVDQU  eight<>+0(SB), Y11
+	VPCMPEQQ minusSign<>+0(SB), Y10, Y10
+	VPAND    eight<>+0(SB), Y10, Y11
+	VPSRLVQ  Y11, Y6, Y6
+	VPADDQ   Y10, Y5, Y5
+	VPAND    lowByte<>+0(SB), Y6, Y11
+	VPCMPEQQ zeroDigit<>+0(SB), Y11, Y11
 	VPXOR    zeros<>+0(SB), Y6, Y6
-	VPSUBQ   Y5, Y11, Y11
-	VPSLLQ   $0x03, Y11, Y11
-	VPSLLVQ  Y11, Y6, Y6
+	VPSUBQ   Y5, Y9, Y9
+	VPSLLQ   $0x03, Y9, Y9
+	VPSLLVQ  Y9, Y6, Y6
 
 	// Take out the point. Any other non-digit, or a second point, is wrong.
-	VPCMPEQB points<>+0(SB), Y6, Y11
-	VPANDN   Y6, Y11, Y6
-	VPAND    ones<>+0(SB), Y11, Y11
-	VPSUBQ   Y2, Y11, Y12
-	VPSUBUSB nines<>+0(SB), Y6, Y13
-	VPAND    Y12, Y11, Y14
-	VPOR     Y14, Y13, Y13
-	VPCMPEQQ Y0, Y11, Y14
-	VPOR     Y11, Y12, Y11
-	VPANDN   ones<>+0(SB), Y11, Y11
-	VPSADBW  Y0, Y11, Y11
-	VPCMPEQQ Y0, Y11, Y15
-	VPANDN   Y15, Y14, Y15
-	VPOR     Y15, Y8, Y8
-	VPANDN   Y12, Y14, Y12
-	VPANDN   Y6, Y12, Y15
-	VPAND    Y12, Y6, Y6
-	VPSLLQ   $0x08, Y6, Y6
-	VPOR     Y6, Y15, Y6
-	VPSUBQ   Y11, Y5, Y5
-	VPSUBQ   Y14, Y5, Y5
-	VPADDQ   Y2, Y2, Y12
-	VPSUBQ   Y12, Y5, Y5
+	VPCMPEQB   points<>+0(SB), Y6, Y9
+	VPANDN     Y6, Y9, Y6
+	VPAND      ones<>+0(SB), Y9, Y9
+	VPSUBQ     Y2, Y9, Y12
+	VPSUBUSB   nines<>+0(SB), Y6, Y13
+	VPAND      Y12, Y9, Y14
+	VPOR       Y14, Y13, Y13
+	VPOR       Y13, Y8, Y8
+	VPCMPEQQ   Y0, Y9, Y13
+	VPOR       Y9, Y12, Y9
+	VPANDN     ones<>+0(SB), Y9, Y9
+	VPSADBW    Y0, Y9, Y9
+	VPCMPEQQ   Y0, Y9, Y14
+	VPANDN     Y14, Y13, Y14
+	VPCMPEQQ   Y0, Y6, Y15
+	VPAND      Y15, Y10, Y15
+	VPOR       Y15, Y14, Y14
+	VPOR       Y14, Y8, Y8
+	VPANDN     Y12, Y13, Y12
+	VPANDN     Y6, Y12, Y14
+	VPAND      Y12, Y6, Y6
+	VPSLLQ     $0x08, Y6, Y6
+	VPOR       Y6, Y14, Y6
+	VPSUBQ     Y9, Y5, Y5
+	VPSUBQ     Y13, Y5, Y5
+	VPADDQ     Y2, Y2, Y12
+	VPSUBQ     Y12, Y5, Y5
+	VPMADDUBSW tens<>+0(SB), Y6, Y6
+	VPMADDWD   hundreds<>+0(SB), Y6, Y6
+	VPMULUDQ   myriad<>+0(SB), Y6, Y12
+	VPSRLQ     $0x20, Y6, Y6
+	VPADDQ     Y6, Y12, Y6
+	VPCMPGTQ   Y5, Y0, Y12
+	VPCMPGTQ   Y0, Y5, Y13
+	VPAND      Y13, Y11, Y13
+	VPOR       Y13, Y12, Y12
+	VPOR       Y12, Y8, Y8
+	VPCMPEQQ   Y0, Y8, Y8
+	VPSLLQ     $0x03, Y5, Y5
+	VPCMPEQQ   Y2, Y6, Y12
+	VPOR       Y12, Y11, Y11
+	VPAND      flagBit<>+0(SB), Y11, Y11
+	VPOR       Y11, Y5, Y5
+	VPXOR      Y10, Y6, Y6
+	VPSUBQ     Y10, Y6, Y6
+	VPAND      Y8, Y6, Y6
+	VMOVDQU    Y6, (DX)
+	VPOR       Y9, Y5, Y5
+	VPAND      signBit<>+0(SB), Y10, Y6
+	VPCMPEQQ   Y0, Y8, Y8
+	VPOR       Y8, Y6, Y6
+	VPOR       Y6, Y5, Y5
+	VPXOR      Y5, Y7, Y5
 
-	// Join the digits.
-	VPMADDUBSW   tens<>+0(SB), Y6, Y6
-	VPMADDWD     hundreds<>+0(SB), Y6, Y6
-	VPMULUDQ     myriad<>+0(SB), Y6, Y12
-	VPSRLQ       $0x20, Y6, Y6
-	VPADDQ       Y6, Y12, Y6
-	VPCMPGTQ     Y5, Y0, Y12
-	VPOR         Y12, Y8, Y8
-	VPCMPGTQ     Y0, Y5, Y12
-	VPAND        Y12, Y10, Y12
-	VPOR         Y12, Y8, Y8
-	VPCMPEQQ     Y0, Y6, Y12
-	VPAND        Y12, Y9, Y12
-	VPOR         Y12, Y8, Y8
-	VPCMPEQQ     Y0, Y13, Y12
-	VPANDN       Y12, Y8, Y8
-	VPXOR        Y9, Y6, Y12
-	VPSUBQ       Y9, Y12, Y12
-	VPAND        Y8, Y12, Y12
-	VMOVDQU      Y12, (DX)
-	VPSLLQ       $0x03, Y5, Y5
-	VPOR         Y5, Y11, Y5
-	VPCMPEQQ     Y2, Y6, Y6
-	VPOR         Y6, Y10, Y6
-	VPAND        flagBit<>+0(SB), Y6, Y6
-	VPAND        signBit<>+0(SB), Y9, Y9
-	VPOR         Y9, Y6, Y6
-	VPOR         Y6, Y5, Y5
-	VPCMPEQQ     Y0, Y8, Y6
-	VPOR         Y6, Y5, Y5
-	VPXOR        Y7, Y5, Y5
+shaped:
 	VPAND        seven<>+0(SB), Y5, Y6
 	VPSLLVQ      Y6, Y2, Y6
 	VPOR         Y6, Y1, Y1

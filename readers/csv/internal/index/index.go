@@ -56,7 +56,7 @@ func (s State) Quoted() bool { return s.quoted != 0 }
 
 // Seen says what a text held, so that a reader can leave out work for what it did not.
 type Seen struct {
-	Quotes, StrayQuotes, Escapes, CarriageReturns bool
+	StrayQuotes, Escapes, CarriageReturns bool
 }
 
 // found holds, for one word, a bit for each byte equal to each of those wanted.
@@ -110,7 +110,6 @@ func (d Dialect) resolve(words []found, state State, into Bitmaps, seen *Seen) S
 				quotes, seen.StrayQuotes = quotes^stray&-stray, true
 			}
 			state.quoted = uint64(int64(inside) >> 63)
-			seen.Quotes = true
 		}
 		ends[i] &^= inside
 		state.opens = starters >> 63

@@ -22,9 +22,8 @@ func TestStaysInsideItsSlices(t *testing.T) {
 
 			ends := List(guardpage.Slice[uint32](t, Count(bitmaps.Ends)+Word+4), bitmaps.Ends, 0)
 			got, want := guardpage.Slice[batch.View](t, len(ends)-1), make([]batch.View, len(body)/len(pattern))
-			trim := Trim{Skip: NoSkip, Careful: pattern[0] == '"'}
-			Views(got, text, ends, 1, trim)
-			if viewsPortable(want, text, ends, 1, trim); !slices.Equal(got, want) {
+			Views(got, text, ends, 1, NoSkip)
+			if viewsPortable(want, text, ends, 1, NoSkip); !slices.Equal(got, want) {
 				t.Fatalf("%q in %d words: got %x, want %x", pattern, words, got, want)
 			}
 		}

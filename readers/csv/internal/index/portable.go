@@ -42,10 +42,10 @@ func listPortable(positions []uint32, bitmap []uint64, base int) {
 	}
 }
 
-func viewsPortable(views []batch.View, text []byte, ends []uint32, stride int, trim Trim) {
+func viewsPortable(views []batch.View, text []byte, ends []uint32, stride, skip int) {
 	for row := range views {
 		start, end := int(ends[row*stride])+1, int(ends[row*stride+1])
-		if int(text[start]) == trim.Skip {
+		if int(text[start]) == skip {
 			start++
 		}
 		if text[start] == '"' {

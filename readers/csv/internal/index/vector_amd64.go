@@ -16,10 +16,7 @@ func findAVX2(text *byte, words int, wanted *byte, found *uint64)
 func listAVX2(bitmap *uint64, words int, base uint64, least int, positions *uint32)
 
 //go:noescape
-func plainViewsAVX2(text *byte, ends *uint32, stride int, views *uint64, rows int, skip uint64)
-
-//go:noescape
-func trimmedViewsAVX2(text *byte, ends *uint32, stride int, views *uint64, rows int, skip uint64)
+func viewsAVX2(text *byte, ends *uint32, stride int, views *uint64, rows int, skip uint64)
 
 func find(text []byte, wanted *[5]byte, into []found) {
 	if !cpu.Vector {
@@ -38,13 +35,10 @@ func list(positions []uint32, bitmap []uint64, base, count int) {
 	listAVX2(&bitmap[0], len(bitmap), uint64(base), aboveAverage, &positions[0])
 }
 
-func makeViews(views []batch.View, text []byte, ends []uint32, stride int, trim Trim) {
-	switch {
-	case !cpu.Vector:
-		viewsPortable(views, text, ends, stride, trim)
-	case trim == Trim{Skip: NoSkip}:
-		plainViewsAVX2(&text[0], &ends[0], stride, &views[0].Head, len(views), NoSkip)
-	default:
-		trimmedViewsAVX2(&text[0], &ends[0], stride, &views[0].Head, len(views), uint64(trim.Skip))
+func makeViews(views []batch.View, text []byte, ends []uint32, stride, skip int) {
+	if !cpu.Vector {
+		viewsPortable(views, text, ends, stride, skip)
+		return
 	}
+	viewsAVX2(&text[0], &ends[0], stride, &views[0].Head, len(views), uint64(skip))
 }

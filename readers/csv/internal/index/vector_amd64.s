@@ -136,88 +136,62 @@ DATA inlineMasks<>+208(SB)/8, $0xffffffff00000000
 DATA inlineMasks<>+216(SB)/8, $0x0000000000000000
 GLOBL inlineMasks<>(SB), RODATA|NOPTR, $224
 
-// func plainViewsAVX2(text *byte, ends *uint32, stride int, views *uint64, rows int, skip uint64)
+// func viewsAVX2(text *byte, ends *uint32, stride int, views *uint64, rows int, skip uint64)
 // Requires: AVX, CMOV
-TEXT ·plainViewsAVX2(SB), NOSPLIT, $0-48
+TEXT ·viewsAVX2(SB), NOSPLIT, $0-48
 	MOVQ text+0(FP), AX
 	MOVQ ends+8(FP), CX
 	MOVQ stride+16(FP), DX
 	MOVQ views+24(FP), BX
 	MOVQ rows+32(FP), SI
-	LEAQ inlineMasks<>+0(SB), DI
-	MOVQ $0x0000000d, R8
-	XORL R9, R9
+	MOVQ skip+40(FP), DI
+	LEAQ inlineMasks<>+0(SB), R8
+	MOVQ $0x0000000d, R9
 
 row:
-	MOVL (CX), R9
-	MOVL 4(CX), R10
-	INCQ R9
-	SUBQ R9, R10
+	MOVL    (CX), R10
+	MOVL    4(CX), R11
+	INCQ    R10
+	MOVBLZX (AX)(R10*1), R12
+	CMPL    R12, DI
+	JE      skip
+	CMPL    R12, $0x22
+	JE      quoted
 
+measure:
+	SUBQ R10, R11
+	JL   missing
+
+store:
 	// The offset goes at byte 12 of a long view, and else under the length.
-	MOVQ    R10, R11
-	CMPQ    R10, R8
-	CMOVQCC R8, R11
-	LEAQ    12(BX), R12
-	CMOVQCS BX, R12
-	SHLQ    $0x04, R11
-	VMOVDQU -4(AX)(R9*1), X0
-	VPAND   (DI)(R11*1), X0, X0
+	MOVQ    R11, R12
+	CMPQ    R11, R9
+	CMOVQCC R9, R12
+	LEAQ    12(BX), R13
+	CMOVQCS BX, R13
+	SHLQ    $0x04, R12
+	VMOVDQU -4(AX)(R10*1), X0
+	VPAND   (R8)(R12*1), X0, X0
 	VMOVDQU X0, (BX)
-	MOVL    R9, (R12)
-	MOVL    R10, (BX)
+	MOVL    R10, (R13)
+	MOVL    R11, (BX)
 	LEAQ    (CX)(DX*4), CX
 	ADDQ    $0x10, BX
 	DECQ    SI
 	JNZ     row
 	RET
 
-// func trimmedViewsAVX2(text *byte, ends *uint32, stride int, views *uint64, rows int, skip uint64)
-// Requires: AVX, CMOV
-TEXT ·trimmedViewsAVX2(SB), NOSPLIT, $0-48
-	MOVQ text+0(FP), AX
-	MOVQ ends+8(FP), CX
-	MOVQ stride+16(FP), DX
-	MOVQ views+24(FP), BX
-	MOVQ rows+32(FP), SI
-	MOVQ skip+40(FP), R10
-	LEAQ inlineMasks<>+0(SB), DI
-	MOVQ $0x0000000d, R8
-	XORL R9, R9
+skip:
+	INCQ R10
+	CMPB (AX)(R10*1), $0x22
+	JNE  measure
 
-row:
-	MOVL (CX), R11
-	MOVL 4(CX), R12
-	INCQ R11
+quoted:
+	INCQ R10
+	DECQ R11
+	SUBQ R10, R11
+	JGE  store
 
-	// Step over the byte to skip, and then over the quotes.
-	MOVBLZX (AX)(R11*1), R13
-	XORL    R10, R13
-	CMPL    R13, $0x01
-	ADCQ    $0x00, R11
-	MOVBLZX (AX)(R11*1), R13
-	XORL    $0x22, R13
-	CMPL    R13, $0x01
-	SBBQ    R13, R13
-	SUBQ    R13, R11
-	ADDQ    R13, R12
-	SUBQ    R11, R12
-	CMOVQLT R9, R12
-
-	// The offset goes at byte 12 of a long view, and else under the length.
-	MOVQ    R12, R13
-	CMPQ    R12, R8
-	CMOVQCC R8, R13
-	LEAQ    12(BX), R14
-	CMOVQCS BX, R14
-	SHLQ    $0x04, R13
-	VMOVDQU -4(AX)(R11*1), X0
-	VPAND   (DI)(R13*1), X0, X0
-	VMOVDQU X0, (BX)
-	MOVL    R11, (R14)
-	MOVL    R12, (BX)
-	LEAQ    (CX)(DX*4), CX
-	ADDQ    $0x10, BX
-	DECQ    SI
-	JNZ     row
-	RET
+missing:
+	XORL R11, R11
+	JMP  store

@@ -8,6 +8,6 @@ func find(text []byte, wanted *[5]byte, into []found) { findPortable(text, wante
 
 func list(positions []uint32, bitmap []uint64, base, _ int) { listPortable(positions, bitmap, base) }
 
-func makeViews(views []batch.View, text []byte, ends []uint32, stride int, trim Trim) {
-	viewsPortable(views, text, ends, stride, trim)
+func makeViews(views []batch.View, text []byte, ends []uint32, stride, skip int) {
+	viewsPortable(views, text, ends, stride, skip)
 }
