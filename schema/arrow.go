@@ -8,32 +8,23 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/decimal128"
-
-	"github.com/schemascope/schemascope/kernels/classify"
 )
 
-// The metadata keys that carry what Arrow's types do not. A schema's format is that
-// of every number, date and time field without its own.
+// The metadata keys that carry what Arrow's types do not.
 const (
 	arrowNameKey       = "name"
 	arrowFormatKey     = "schemascope.format"
 	arrowNullValuesKey = "schemascope.null_values"
-	arrowShapeKey      = "schemascope.shape"
+	arrowTypeKey       = "schemascope.type"
 )
 
 // FromArrow returns the entity that an Arrow schema describes. It is called name
 // unless the schema's metadata has a "name".
 func FromArrow(name string, s *arrow.Schema) (Entity, error) {
 	entity := Entity{Name: cmp.Or(metadataValue(s.Metadata(), arrowNameKey), name)}
-	tableFormat := metadataValue(s.Metadata(), arrowFormatKey)
 	for _, in := range s.Fields() {
-		field := Field{Name: in.Name, Nullable: in.Nullable}
-		field.setType(cmp.Or(metadataValue(in.Metadata, arrowShapeKey), typeNameOfArrow(in.Type)))
-		if format, ok := in.Metadata.GetValue(arrowFormatKey); ok {
-			field.Format = format
-		} else if field.Type.isSpelt() {
-			field.Format = tableFormat
-		}
+		field := Field{Name: in.Name, Nullable: in.Nullable, Format: metadataValue(in.Metadata, arrowFormatKey)}
+		field.setType(cmp.Or(metadataValue(in.Metadata, arrowTypeKey), typeNameOfArrow(in.Type)))
 		if list, ok := in.Metadata.GetValue(arrowNullValuesKey); ok {
 			if err := json.Unmarshal([]byte(list), &field.NullValues); err != nil {
 				return Entity{}, errorf("field %s: %s is no JSON list of text", quote(in.Name), arrowNullValuesKey)
@@ -48,9 +39,6 @@ func metadataValue(metadata arrow.Metadata, key string) string {
 	value, _ := metadata.GetValue(key)
 	return value
 }
-
-// isSpelt reports whether the type has more than one spelling.
-func (t Type) isSpelt() bool { return t.IsNumeric() || t.IsTemporal() }
 
 func typeNameOfArrow(t arrow.DataType) string {
 	switch t := t.(type) {
@@ -77,7 +65,7 @@ func (e Entity) Arrow() *arrow.Schema {
 	fields := make([]arrow.Field, len(e.Fields))
 	for i, field := range e.Fields {
 		metadata := map[string]string{}
-		if field.Type.isSpelt() && field.Format != classify.ISO {
+		if field.Format != "" {
 			metadata[arrowFormatKey] = field.Format
 		}
 		if len(field.NullValues) > 0 {
@@ -86,11 +74,11 @@ func (e Entity) Arrow() *arrow.Schema {
 			metadata[arrowNullValuesKey] = string(list)
 		}
 		if field.Shape() != Scalar || field.Type == JSON {
-			metadata[arrowShapeKey] = field.plainType()
+			metadata[arrowTypeKey] = field.plainType()
 		}
 		fields[i] = arrow.Field{Name: field.Name, Type: field.ArrowType(), Nullable: field.Nullable, Metadata: arrow.MetadataFrom(metadata)}
 	}
-	metadata := arrow.NewMetadata([]string{arrowNameKey, arrowFormatKey}, []string{e.Name, classify.ISO})
+	metadata := arrow.NewMetadata([]string{arrowNameKey}, []string{e.Name})
 	return arrow.NewSchema(fields, &metadata)
 }
 

@@ -2,6 +2,7 @@ package schema_test
 
 import (
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -114,5 +115,32 @@ func TestXMLRefusesWhatItCannotHold(t *testing.T) {
 	s := mustLoad(t, "s.txt", "entity t\n\"a\\x00\": int")
 	if _, err := s.Marshal(schema.FormatXML); err == nil || !strings.Contains(err.Error(), `'a\x00'`) {
 		t.Errorf("got %v", err)
+	}
+}
+
+// The files in testdata/v1 are as the first release writes them. They must go on loading, unedited.
+func TestFilesOfTheFirstReleaseLoad(t *testing.T) {
+	for name, format := range map[string]schema.Format{
+		"shop.yaml": schema.FormatYAML, "shop.json": schema.FormatJSON, "shop.xml": schema.FormatXML, "shop.txt": schema.FormatTXT,
+		"shop.schema.json": schema.FormatJSONSchema, "datapackage.json": schema.FormatFrictionless,
+	} {
+		want := &schema.Schema{Name: "shop", Version: "1", Entities: []schema.Entity{
+			{Name: "orders", Source: "raw_orders", Description: "One row for each order", Fields: []schema.Field{
+				{Name: "id", Type: schema.Integer, PrimaryKey: true, Format: "iso"},
+				{Name: "code", Type: schema.String, Unique: true},
+				{Name: "kg", Type: schema.Decimal, Nullable: true, Format: "1.234,5", NullValues: []string{"n/a"}},
+				{Name: "on", Type: schema.Date, Nullable: true, Format: "DD.MM.YYYY"},
+				{Name: "at", Type: schema.Datetime, Nullable: true, Format: "MM/DD/YYYY hh:mm AM"},
+				{Name: "who", Type: schema.String, TypeName: "object", Nullable: true},
+				{Name: "who.name", Type: schema.String, Nullable: true},
+			}},
+			{Name: "Towns", Namespace: "geo", NoHeader: true, Fields: []schema.Field{{Name: "name", Type: schema.String, Nullable: true}}},
+		}}
+		forget(want, format)
+		got, err := schema.Load(filepath.Join("testdata", "v1", name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		assertSame(t, got, want, name)
 	}
 }

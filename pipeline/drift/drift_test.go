@@ -36,6 +36,10 @@ func diff(t *testing.T, before, after string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return summary(difference.Comparison)
+}
+
+func summary(difference drift.Comparison) string {
 	var found []string
 	for _, c := range difference.Changes {
 		found = append(found, strings.Join(strings.Fields(fmt.Sprint(c.Kind, " ", c.Table, " ", c.Field, " ", c.Old, " ", c.New)), " "))
