@@ -39,6 +39,15 @@ func TestADatabaseOnEitherSide(t *testing.T) {
 		t.Fatalf("got %v and\n%s\nwant\n%s", err, text, want)
 	}
 
+	tables, err := infer.Source(t.Context(), source, pipeline.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	scope, err := infer.Scope(tables, server.URL, "")
+	if err != nil || scope.Entities[0].Namespace != "public" || inferred.Entities[0].Namespace != "" {
+		t.Errorf("only a scope file should keep the namespace: %+v, %v", scope, err)
+	}
+
 	declared := write(t, filepath.Join(t.TempDir(), "s.txt"), want)
 	export := write(t, filepath.Join(t.TempDir(), "users.csv"), "id,name,born,kg,tags,doc,at,seen,ok\n8,x,2001-02-03,heavy,[2],{},11:00,2024-01-31 10:00+00,t\n")
 	for _, c := range []struct{ before, after, want string }{

@@ -47,6 +47,8 @@ func (s *source) describe(ctx context.Context, found listed, askedNamespace stri
 		name, columnType, primary := row[0], s.Type(row[1]), isTrue(row[3])
 		t.fields = append(t.fields, schema.Field{
 			Name: name, Type: kinds[columnType.Kind].declared,
+			// A type's name is kept where it says more: a precision, or a shape.
+			TypeName: map[Kind]string{Decimal: row[1], List: string(schema.Array), Object: string(schema.Object)}[columnType.Kind],
 			Nullable: isTrue(row[2]), PrimaryKey: primary, Unique: isTrue(row[4]) && !primary,
 		})
 		t.relation.Columns = append(t.relation.Columns, name)
@@ -78,7 +80,7 @@ func (t *table) addColumn(column Column) {
 func (t *table) Name() readers.TableName { return t.name }
 
 func (t *table) Catalog(context.Context) (readers.Catalog, error) {
-	entity := schema.Entity{Name: t.name.Name, Namespace: t.name.Namespace, Fields: slices.Clone(t.fields)}
+	entity := schema.Entity{Name: t.name.Name, Namespace: t.relation.Namespace, Fields: slices.Clone(t.fields)}
 	return readers.Catalog{Entity: entity, Advisory: t.source.AdvisoryTypes}, nil
 }
 
