@@ -1,6 +1,9 @@
 package csv
 
-import "io"
+import (
+	"io"
+	"strings"
+)
 
 // record is one row of a text.
 type record struct {
@@ -36,7 +39,9 @@ type recordParser struct {
 	// padded skips one space after a separator.
 	padded bool
 
-	cell []byte
+	// whole is one copy of the text, which cells are cut from, and width the last record's.
+	whole string
+	width int
 }
 
 // next returns the next record, or io.EOF. With an openQuoteError it returns
@@ -45,7 +50,13 @@ func (p *recordParser) next() (record, error) {
 	if len(p.text) == 0 {
 		return record{}, io.EOF
 	}
+	if p.whole == "" {
+		p.whole = string(p.text)
+	}
 	row := record{line: p.line}
+	if !p.atLineEnd() {
+		row.cells = make([]string, 0, p.width)
+	}
 	for more := !p.atLineEnd(); more; {
 		if err := p.readCell(&row); err != nil {
 			return row, err
@@ -60,45 +71,47 @@ func (p *recordParser) next() (record, error) {
 			}
 		}
 	}
-	row.ended = p.takeLineEnd()
+	row.ended, p.width = p.takeLineEnd(), len(row.cells)
 	return row, nil
 }
 
 func (p *recordParser) readCell(row *record) error {
-	p.cell = p.cell[:0]
-	quoted := p.take('"')
+	inQuotes, quoted := "", p.take('"')
 	if quoted {
-		if err := p.readQuoted(); err != nil {
+		var err error
+		if inQuotes, err = p.readQuoted(); err != nil {
 			return err
 		}
 	}
-	for !p.atLineEnd() && p.text[0] != p.separator {
-		row.textAfterQuote = row.textAfterQuote || quoted
-		p.cell, p.text = append(p.cell, p.text[0]), p.text[1:]
+	end, text := 0, p.rest()
+	for end < len(text) && text[end] != p.separator && text[end] != '\n' && text[end] != '\r' {
+		end++
 	}
-	row.cells = append(row.cells, string(p.cell))
+	row.textAfterQuote = row.textAfterQuote || quoted && end > 0
+	row.cells, p.text = append(row.cells, inQuotes+text[:end]), p.text[end:]
 	return nil
 }
 
 // readQuoted reads up to and including the closing quote.
-func (p *recordParser) readQuoted() error {
-	opened := p.line
-	for len(p.text) > 0 {
-		from := p.text
-		if p.take('"') {
-			if !p.take('"') {
-				return nil
-			}
-			p.cell = append(p.cell, '"')
+func (p *recordParser) readQuoted() (string, error) {
+	unread, text := p.text, p.rest()
+	for end := 0; end < len(text); end++ {
+		if text[end] != '"' {
 			continue
 		}
-		if !p.takeLineEnd() {
-			p.text = p.text[1:]
+		if p.text = unread[end+1:]; p.take('"') {
+			end++
+			continue
 		}
-		p.cell = append(p.cell, from[:len(from)-len(p.text)]...)
+		cell := text[:end]
+		p.line += int64(strings.Count(cell, "\n") + strings.Count(cell, "\r") - strings.Count(cell, "\r\n"))
+		return strings.ReplaceAll(cell, `""`, `"`), nil
 	}
-	return openQuoteError{opened}
+	p.text = nil
+	return "", openQuoteError{p.line}
 }
+
+func (p *recordParser) rest() string { return p.whole[len(p.whole)-len(p.text):] }
 
 func (p *recordParser) atLineEnd() bool {
 	return len(p.text) == 0 || p.text[0] == '\n' || p.text[0] == '\r'

@@ -37,7 +37,7 @@ func (r row) width() int { return r.cells[len(r.cells)-1].column + 1 }
 type rowReader struct {
 	tags    *tagReader
 	book    *workbook
-	strings *sharedStrings
+	strings stringReader
 
 	// row is the current one. Its cells' memory is reused.
 	row

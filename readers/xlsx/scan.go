@@ -48,7 +48,7 @@ func openScan(ctx context.Context, of sheet, request readers.Request) (*scan, er
 		return nil, fmt.Errorf("%s: %w", book.file.Path, err)
 	}
 	s := &scan{sheet: of, request: request, zipped: zipped, rows: rowReader{book: book}, positional: book.options.NoHeader || request.NoHeader}
-	if s.rows.strings, err = book.strings.load(ctx, zipped, max(request.Memory, minStringsMemory), book.options.TempDir); err == nil {
+	if s.rows.strings.sharedStrings, err = book.strings.load(ctx, zipped, max(request.Memory, minStringsMemory), book.options.TempDir); err == nil {
 		s.rows.tags, err = openTags(ctx, zipped, of.part)
 	}
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"slices"
 	"sync"
@@ -79,8 +80,9 @@ func (s *sharedStrings) read(ctx context.Context, zipped archive, part string, m
 		return err
 	}
 	defer tags.close()
-	// Growing a slice holds it twice for a moment.
-	room := min(memory/2, 1<<31)
+	// The text is shorter than its XML, and growing into that would leave copies behind.
+	room := min(memory/2, math.MaxInt32)
+	s.text = make([]byte, 0, min(room, tags.size))
 	var text []byte
 	for {
 		if err := tags.nextInside(); err != nil {
@@ -130,24 +132,48 @@ func (s *sharedStrings) spill(text []byte, tempDir string) (err error) {
 	return err
 }
 
+// stringReader looks strings up for one scan.
+type stringReader struct {
+	*sharedStrings
+	// Sheets meet new strings in the order of the table, so a read from disk serves many.
+	textWindow, boundsWindow window
+}
+
 // appendString appends the string with an index.
-func (s *sharedStrings) appendString(text []byte, index int64) ([]byte, error) {
-	held := int64(len(s.bounds) - 1)
-	if index < 0 || index >= s.count {
+func (r *stringReader) appendString(text []byte, index int64) ([]byte, error) {
+	held := int64(len(r.bounds) - 1)
+	if index < 0 || index >= r.count {
 		return text, errors.New("a cell refers to a shared string that is not there")
 	}
 	if index < held {
-		return append(text, s.text[s.bounds[index]:s.bounds[index+1]]...), nil
+		return append(text, r.text[r.bounds[index]:r.bounds[index+1]]...), nil
 	}
-	var bounds [16]byte
-	if _, err := s.spilledBounds.file.ReadAt(bounds[:], 8*(index-held)); err != nil {
+	bounds, err := r.boundsWindow.read(r.spilledBounds.file, 8*(index-held), 16)
+	if err != nil {
 		return text, err
 	}
-	start, end := binary.LittleEndian.Uint64(bounds[:]), binary.LittleEndian.Uint64(bounds[8:])
-	before := len(text)
-	text = slices.Grow(text, int(end-start))[:before+int(end-start)]
-	_, err := s.spilledText.file.ReadAt(text[before:], int64(start))
-	return text, err
+	start, end := binary.LittleEndian.Uint64(bounds), binary.LittleEndian.Uint64(bounds[8:])
+	spilled, err := r.textWindow.read(r.spilledText.file, int64(start), int(end-start))
+	return append(text, spilled...), err
+}
+
+// window is the last piece read from a file.
+type window struct {
+	offset int64
+	bytes  []byte
+}
+
+func (w *window) read(file *os.File, offset int64, length int) ([]byte, error) {
+	const leastRead = 4 << 10
+	if offset < w.offset || offset+int64(length) > w.offset+int64(len(w.bytes)) {
+		size := max(length, leastRead)
+		w.offset, w.bytes = offset, slices.Grow(w.bytes[:0], size)
+		read, err := file.ReadAt(w.bytes[:size], offset)
+		if w.bytes = w.bytes[:read]; read < length {
+			return nil, err
+		}
+	}
+	return w.bytes[offset-w.offset:][:length], nil
 }
 
 func (s *sharedStrings) close() (err error) {

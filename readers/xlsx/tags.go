@@ -7,6 +7,7 @@ import (
 	"html"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"unicode/utf16"
 
@@ -125,8 +126,10 @@ func (t *tagReader) advance(text []byte, keep bool) ([]byte, error) {
 func (t *tagReader) refill() error {
 	t.buffer, t.at = append(t.buffer[:0], t.buffer[t.at:]...), 0
 	left := len(t.buffer)
+	wanted := min(2*left, readers.MaxRecordBytes)
+	t.buffer = slices.Grow(t.buffer, wanted-left+min(left, fullBlock))
 	var err error
-	for err == nil && len(t.buffer) <= 2*left {
+	for err == nil && len(t.buffer) <= wanted {
 		t.buffer, err = t.source.appendBlock(t.buffer)
 	}
 	if t.unpacked += int64(len(t.buffer) - left); len(t.buffer) > left {

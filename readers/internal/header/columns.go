@@ -38,7 +38,7 @@ func Columns(cells []string, verbatim bool) ([]batch.Column, error) {
 		if taken[name] {
 			return nil, DuplicateError{name}
 		}
-		columns[i], taken[name] = batch.Column{Name: name, Content: batch.Cell}, true
+		columns[i], taken[name] = batch.Column{Name: strings.Clone(name), Content: batch.Cell}, true
 	}
 	for i := range columns {
 		if columns[i].Name == "" {
