@@ -75,7 +75,7 @@ func (c *Column) addPending() {
 	for len(w.pending) > 0 {
 		domain, picked, left := w.pending[0].domain, 0, 0
 		for _, next := range w.pending {
-			w.picked[picked%stride], w.pending[left] = next.value, next
+			w.picked[picked&lastSlot], w.pending[left] = next.value, next
 			picked += one(next.domain == domain)
 			left += one(next.domain != domain)
 		}
@@ -114,7 +114,7 @@ func (c *Column) addIndivisible(domain distinct.Domain, values []int64, by divis
 	for _, value := range values {
 		quotient := (value >> (by.twos & 63)) * by.inverse
 		exact := one(quotient*by.value == value) & one(uint64(quotient+by.limit) <= uint64(2*by.limit))
-		picked[kept%stride], values[divided] = value, quotient
+		picked[kept&lastSlot], values[divided] = value, quotient
 		kept, divided = kept+1-exact, divided+exact
 	}
 	c.addInts(domain, picked[:kept])

@@ -93,7 +93,7 @@ func (l *textLane) addNumbers(shapes []shortnum.Shape, scales uint8) {
 		if scales != 1<<scale {
 			n := 0
 			for i, shape := range shapes {
-				w.ofScale[n%stride] = values[i]
+				w.ofScale[n&lastSlot] = values[i]
 				n += one(shortnum.Scale(shape) == scale)
 			}
 			values = w.ofScale[:n]
@@ -120,7 +120,7 @@ func (l *textLane) addRest(views []batch.View, data []byte, classes []distinct.C
 	w := l.column.worker
 	unknown := 0
 	for row, class := range classes {
-		w.restRows[unknown%stride] = uint16(row)
+		w.restRows[unknown&lastSlot] = uint16(row)
 		unknown += one(class == 0)
 	}
 	n := 0

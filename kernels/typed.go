@@ -157,7 +157,7 @@ func (c *Column) addFloats(values arrow.Array, picked selection) {
 			value = math.NaN()
 		}
 		whole := one(float64(int64(value)) == value) & one(value < 1<<63)
-		w.picked[wholes%stride], floats[others] = int64(value), value
+		w.picked[wholes&lastSlot], floats[others] = int64(value), value
 		wholes, others = wholes+whole, others+1-whole
 	}
 	c.addInts(numberDomain, w.picked[:wholes])

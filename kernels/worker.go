@@ -10,6 +10,9 @@ import (
 // space stays in the first-level cache.
 const stride = 512
 
+// lastSlot masks an index that is below stride anyway, to spare its bounds check.
+const lastSlot = stride - 1
+
 // Worker holds what the columns of one goroutine share.
 type Worker struct {
 	pool *distinct.Pool

@@ -49,10 +49,14 @@ type Pool struct {
 // misses, and few enough that the lines are still there when they are needed.
 const stride = 512
 
+// lastSlot masks an index that is below stride anyway, to spare its bounds check.
+const lastSlot = stride - 1
+
 type scratch struct {
-	hashes  [stride]uint64
-	ints    [stride]int64
-	encoded []byte
+	hashes              [stride]uint64
+	ints                [stride]int64
+	missed, short, long [stride]uint16
+	encoded             []byte
 }
 
 // NewPool returns a pool for one worker.

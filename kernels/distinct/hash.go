@@ -14,7 +14,7 @@ type hasher struct {
 	bytes maphash.Seed
 }
 
-// wordHasher is small enough to be held in registers by a loop.
+// wordHasher is read by the assembly too, as three words.
 type wordHasher struct {
 	head, tail uint64
 	// spread is odd, except in tests, where zero makes every key collide.

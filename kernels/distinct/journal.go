@@ -10,7 +10,7 @@ import (
 // would then be a cache miss that finds nothing, so keys are only filed by the
 // top of their hash, and counting weeds out the repeats in cache.
 //
-// The keys of the first range still go to the table. They show how many
+// One key in 256, by its hash, still goes to the table. Those show how many
 // different keys are coming, so that the journal ends before it holds many more.
 type journal[Key any] struct {
 	// offered counts the keys that the table was asked about.
@@ -45,7 +45,8 @@ func (j *journal[Key]) takes(owner *tableState, offered, used int) bool {
 	return j.ranges != nil
 }
 
-func isSampled(hash uint64) bool { return hash>>56 == 0 }
+// isSampled goes by bits that do not pick the slot, or the sample would crowd together.
+func isSampled(hash uint64) bool { return byte(hash>>32) == 0 }
 
 func (j *journal[Key]) file(owner *tableState, hash uint64, key Key) {
 	into := &j.ranges[hash>>56]
@@ -75,7 +76,7 @@ func (j *journal[Key]) extend(owner *tableState, into *journalRange[Key]) {
 // wasteful reports whether a good share of the keys filed are repeats.
 func (j *journal[Key]) wasteful() bool {
 	const noise = 24_000
-	return j.filed > j.sampled*spillParts*5/4+noise
+	return j.filed > j.sampled*256*5/4+noise
 }
 
 // chunks yields the keys in a range made of whole parts.

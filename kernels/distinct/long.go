@@ -50,7 +50,7 @@ func (t *longTable) lookUp(views []batch.View, data []byte, rows []uint16, class
 	hasher, slots, shift, large := t.set.hasher, t.slots, t.shift&63, len(t.slots) > cachedSlots
 	for i, row := range rows {
 		tag := hasher.hashLong(longKey(views[row], data)) & tagBits
-		if tags[i%stride] = tag; large {
+		if tags[i&lastSlot] = tag; large {
 			cpu.Prefetch(batch.Cast[byte](slots[tag>>shift:]), 24)
 		}
 	}
@@ -59,24 +59,24 @@ func (t *longTable) lookUp(views []batch.View, data []byte, rows []uint16, class
 		for min(slots[at], slots[at]&tagBits^tag) != 0 {
 			at = (at + 1) & uint64(len(slots)-1)
 		}
-		if found[i%stride] = slots[at]; large && slots[at] != 0 {
+		if found[i&lastSlot] = slots[at]; large && slots[at] != 0 {
 			cpu.Prefetch(t.arena.at(slots[at]), min(headerSize+views[rows[i]].Len()-1, 64))
 		}
 	}
 	missed := 0
 	for i, row := range rows {
-		if slot := found[i%stride]; slot != 0 {
+		if slot := found[i&lastSlot]; slot != 0 {
 			if held := t.arena.at(slot); bytes.Equal(held.key(), longKey(views[row], data)) {
 				classes[row] = held.class()
 				continue
 			}
 		}
-		found[missed%stride] = uint64(i)
+		found[missed&lastSlot] = uint64(i)
 		missed++
 	}
 	// Only now may the table change.
 	for _, i := range found[:missed] {
-		classes[rows[i]] = t.insert(longKey(views[rows[i]], data), tags[i%stride], labeller)
+		classes[rows[i]] = t.insert(longKey(views[rows[i]], data), tags[i&lastSlot], labeller)
 	}
 }
 

@@ -23,13 +23,10 @@ const (
 	labelBits     = 0xff<<classShift | uncountedFlag
 )
 
-// lookUp writes the class of each view that is in its home slot, and else zero.
-// It has no branch, so its cache misses overlap, and they warm the slots for add.
-func (t *shortTable) lookUp(views []batch.View, classes []Class) {
-	if len(t.slots) == 0 {
-		clear(classes)
-		return
-	}
+// lookUpPortable writes the class of each view that is in its home slot, and lists
+// the others as missed. It has no branch, so its cache misses overlap, and they
+// warm the slots for add.
+func (t *shortTable) lookUpPortable(views []batch.View, classes []Class, missed *[stride]uint16) (misses int) {
 	hasher, slots, shift := t.set.hasher.words, t.slots, t.shift&63
 	classes = classes[:len(views)]
 	for i, view := range views {
@@ -38,11 +35,16 @@ func (t *shortTable) lookUp(views []batch.View, classes []Class) {
 		if (slot.Head&^labelBits^view.Head)|(slot.Tail^view.Tail) != 0 {
 			class = 0
 		}
-		classes[i] = Class(class)
+		classes[i], missed[misses&lastSlot] = Class(class), uint16(i)
+		misses += one(class == 0)
 	}
+	return misses
 }
 
 func (t *shortTable) add(views []batch.View, rows []uint16, classes []Class, labeller Labeller) {
+	if len(rows) == 0 {
+		return
+	}
 	if t.set.overflows(t.keys()) {
 		t.pass(views, nil, rows, classes, labeller)
 		return

@@ -1,7 +1,7 @@
 package distinct
 
 import (
-	"bytes"
+	"math"
 
 	"github.com/schemascope/schemascope/batch"
 )
@@ -32,27 +32,40 @@ func (s *Set) NewStrings(domain Domain) *Strings {
 
 // Add adds views over data to the set, and writes the class of each.
 func (t *Strings) Add(views []batch.View, data []byte, classes []Class, labeller Labeller) {
+	scratch := t.short.set.pool.scratch
 	for len(views) > 0 {
-		n := min(len(views), stride)
-		t.short.lookUp(views[:n], classes[:n])
-		if bytes.IndexByte(classes[:n], 0) >= 0 {
-			t.addUnknown(views[:n], data, classes[:n], labeller)
+		piece := views[:min(len(views), stride)]
+		missed := everyRow[:len(piece)]
+		if len(t.short.slots) > 0 {
+			missed = scratch.missed[:t.short.lookUp(piece, classes, &scratch.missed)]
 		}
-		views, classes = views[n:], classes[n:]
+		if len(missed) > 0 {
+			short, long := scratch.byLength(piece, missed)
+			t.short.add(piece, short, classes, labeller)
+			t.long.add(piece, data, long, classes, labeller)
+		}
+		views, classes = views[len(piece):], classes[len(piece):]
 	}
 }
 
-func (t *Strings) addUnknown(views []batch.View, data []byte, classes []Class, labeller Labeller) {
-	var short, long [stride]uint16
-	shorts, longs := 0, 0
-	for row, class := range classes {
-		isLong := one(views[row].Len() > batch.MaxInline)
-		short[shorts%stride], long[longs%stride] = uint16(row), uint16(row)
-		shorts += one(class == 0) &^ isLong
-		longs += isLong
+// byLength splits rows into those with inline views and the others.
+func (s *scratch) byLength(views []batch.View, rows []uint16) (short, long []uint16) {
+	shortest, longest := uint32(math.MaxUint32), uint32(0)
+	for _, row := range rows {
+		length := uint32(views[row].Head)
+		shortest, longest = min(shortest, length), max(longest, length)
 	}
-	t.short.add(views, short[:shorts], classes, labeller)
-	t.long.add(views, data, long[:longs], classes, labeller)
+	if longest <= batch.MaxInline {
+		return rows, nil
+	} else if shortest > batch.MaxInline {
+		return nil, rows
+	}
+	longs := uint(0)
+	for i, row := range rows {
+		s.short[(uint(i)-longs)&lastSlot], s.long[longs&lastSlot] = row, row
+		longs += uint(one(views[row].Len() > batch.MaxInline))
+	}
+	return s.short[:uint(len(rows))-longs], s.long[:longs]
 }
 
 // pass labels values and gives them straight to the sketch.

@@ -52,6 +52,9 @@ func (t table) Scan(_ context.Context, request readers.Request) (readers.Scan, e
 		if !column.Unnamed || s.positional {
 			s.required = i + 1
 		}
+		if request.Need(column) != readers.Skip {
+			s.needed = append(s.needed, i)
+		}
 	}
 	if s.blockSize == 0 {
 		s.blockSize = blockSizeFor(len(s.columns), request)
@@ -84,7 +87,9 @@ type scan struct {
 	layout  batch.Layout
 	// required is how many cells a row must have: unnamed columns at the end may lack.
 	required int
-	blanks   blankRuns
+	// needed lists the columns that will be read.
+	needed []int
+	blanks blankRuns
 }
 
 func (s *scan) Extent() readers.Extent {

@@ -2,6 +2,7 @@ package csv
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow"
 
@@ -19,7 +20,7 @@ type chunk struct {
 	stored         int64
 }
 
-// batchRows keeps a column's views in the first-level cache.
+// batchRows keeps a batch's views in cache.
 const batchRows = 1024
 
 // rows is the batch being made from a chunk.
@@ -38,9 +39,11 @@ type rows struct {
 	irregularRows
 	escapedCells
 
-	views []batch.View
-	array batch.ViewArray
-	batch batch.Batch
+	// views holds the views of the viewed columns, one after another.
+	viewed []int
+	views  []batch.View
+	array  batch.ViewArray
+	batch  batch.Batch
 }
 
 func (r *rows) forget() { r.worker, r.batch = nil, batch.Batch{} }
@@ -129,25 +132,50 @@ func (r *rows) emitRegular() error {
 
 // gridBatch returns the first rows of the grid, as yet without their start.
 func (r *rows) gridBatch(count int, faults []batch.Fault) *batch.Batch {
-	if cap(r.views) < count {
-		r.views = make([]batch.View, min(2*count, batchRows))
-	}
+	r.viewed = nil
 	r.batch = batch.Batch{Layout: &r.worker.layout, Rows: count, Array: r.column, Offset: r.lineOfRow, Faults: r.unescape(count, faults)}
 	return &r.batch
 }
 
 func (r *rows) column(i int) arrow.Array {
-	w := r.worker
-	skip := index.NoSkip
-	if i == 0 && r.seen.CarriageReturns {
-		skip = '\n'
-	} else if i > 0 && w.padded {
-		skip = ' '
+	at := slices.Index(r.viewed, i)
+	if at < 0 {
+		r.viewed, at = r.worker.neighbours(i), 0
+		r.makeViews()
 	}
-	views := r.views[:r.batch.Rows]
-	index.Views(views, w.bytes, r.grid[i:], r.stride, skip)
+	views := r.views[at*r.batch.Rows:][:r.batch.Rows]
 	r.patch(i, views)
-	return r.array.Of(views, w.bytes, nil, 0)
+	return r.array.Of(views, r.worker.bytes, nil, 0)
+}
+
+// neighbours returns a column, and the next few that will be asked for.
+func (s *scan) neighbours(column int) []int {
+	const together = 8
+	at, needed := slices.BinarySearch(s.needed, column)
+	if !needed {
+		return []int{column}
+	}
+	return s.needed[at:min(at+together, len(s.needed))]
+}
+
+// makeViews goes through neighbouring columns a few rows at a time, since their
+// cells share cache lines.
+func (r *rows) makeViews() {
+	const tileRows = 96
+	w, count := r.worker, r.batch.Rows
+	r.views = slices.Grow(r.views[:0], count*len(r.viewed))[:count*len(r.viewed)]
+	for row := 0; row < count; row += tileRows {
+		for at, column := range r.viewed {
+			skip := index.NoSkip
+			if column == 0 && r.seen.CarriageReturns {
+				skip = '\n'
+			} else if column > 0 && w.padded {
+				skip = ' '
+			}
+			views := r.views[at*count:][row:min(row+tileRows, count)]
+			index.Views(views, w.bytes, r.grid[row*r.stride+column:], r.stride, skip)
+		}
+	}
 }
 
 func (r *rows) lineOfRow(row int) int64 { return r.lineAfter(r.grid[row*r.stride]) }

@@ -58,7 +58,7 @@ func (c trial) scan(t *testing.T, blockSize, workers int, streamed bool) (rows [
 		}
 	}
 	options := readers.Options{Delimiter: ',', SkipRows: new(0), Strict: c.strict}
-	opened, err := table{file, options, blockSize}.Scan(t.Context(), readers.Request{Workers: workers})
+	opened, err := table{file, options, blockSize}.Scan(t.Context(), readers.Request{Workers: workers, Need: func(column batch.Column) readers.Need { return readers.Need(column.Name[0] % 3) }})
 	if err != nil {
 		t.Fatal(err)
 	}
