@@ -50,9 +50,6 @@ func (p *recordParser) next() (record, error) {
 	if len(p.text) == 0 {
 		return record{}, io.EOF
 	}
-	if p.whole == "" {
-		p.whole = string(p.text)
-	}
 	row := record{line: p.line}
 	if !p.atLineEnd() {
 		row.cells = make([]string, 0, p.width)
@@ -111,7 +108,13 @@ func (p *recordParser) readQuoted() (string, error) {
 	return "", openQuoteError{p.line}
 }
 
-func (p *recordParser) rest() string { return p.whole[len(p.whole)-len(p.text):] }
+// rest returns the unread text as a string.
+func (p *recordParser) rest() string {
+	if p.whole == "" {
+		p.whole = string(p.text)
+	}
+	return p.whole[len(p.whole)-len(p.text):]
+}
 
 func (p *recordParser) atLineEnd() bool {
 	return len(p.text) == 0 || p.text[0] == '\n' || p.text[0] == '\r'
