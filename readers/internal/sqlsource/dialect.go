@@ -64,6 +64,9 @@ type Dialect struct {
 	Quote func(name string) string
 	// Catalog, if not empty, is the name that comes before a table's namespace.
 	Catalog string
+	// Alias, if not empty, is what a query calls its table, for an engine in which
+	// the table's own name would hide a column of that name.
+	Alias string
 
 	// Setup is run on each new connection. It makes the connection read-only, and
 	// fixes the settings that would change a result, such as the time zone.

@@ -230,7 +230,7 @@ func (s *source) qualify(namespace, name string) string {
 			parts = append(parts, s.Quote(part))
 		}
 	}
-	return strings.Join(parts, ".")
+	return strings.TrimSpace(strings.Join(parts, ".") + " " + s.Alias)
 }
 
 func (s *source) Close() error {

@@ -58,7 +58,7 @@ func ParseURL(text string) (*URL, error) {
 
 	for option := range strings.SplitSeq(options, "&") {
 		if name, value, _ := strings.Cut(option, "="); name != "" {
-			name, decoded := unescape(name), unescape(strings.ReplaceAll(value, "+", " "))
+			name, decoded := unescape(strings.ReplaceAll(name, "+", " ")), unescape(strings.ReplaceAll(value, "+", " "))
 			u.Options.Add(name, decoded)
 			if secretOption.MatchString(name) {
 				u.Hide(value, decoded)
