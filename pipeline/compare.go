@@ -188,7 +188,8 @@ func (c *comparer) findAdded(matched []*ObservedColumn) {
 		}
 	}
 	for _, column := range c.observation.Columns {
-		covered := around[column.Name] || declared[column.Name] || (column.Unnamed && !column.Skipped && len(column.Tally) == 0)
+		// No field can be given a blank name, which a JSON key may have.
+		covered := strings.TrimSpace(column.Name) == "" || around[column.Name] || declared[column.Name] || (column.Unnamed && !column.Skipped && len(column.Tally) == 0)
 		for parent := column.Parent; parent != "" && !covered; parent = parents[parent] {
 			covered = declared[parent]
 		}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
@@ -17,8 +18,10 @@ import (
 
 // Looking for the key, rather than parsing, lets broken YAML be reported as YAML.
 var (
-	yamlStart = regexp.MustCompile(`(?m)^\s*["']?entities["']?\s*:|^(fields|resources|properties):`)
-	txtStart  = regexp.MustCompile(`\A(\s*#.*\n)*\s*(?i:entity)[ \t].*\n(\s*#.*\n)*\s*.*:`)
+	yamlStart    = regexp.MustCompile(`(?m)^\s*["']?entities["']?\s*:|^(fields|resources|properties):`)
+	yamlKeyFirst = regexp.MustCompile(`\A(\s*(#|---|%).*\n)*\s*[\w$"'-]+:\s`)
+	xmlStart     = regexp.MustCompile(`(?s)\A\s*(<[?!].*?>\s*)*<schema\b`)
+	txtStart     = regexp.MustCompile(`\A(\s*#.*\n)*\s*(?i:entity)[ \t].*\n(\s*#.*\n)*\s*.*:`)
 )
 
 // DetectFormat returns the format of a schema file: by its extension where that is
@@ -66,37 +69,45 @@ func dialectOf(root *node) Format {
 	}
 }
 
-// sniffBytes is how much of a file IsFile looks at, unless it is JSON.
-const sniffBytes = 16 << 10
+// SniffBytes is how much of a file's start tells a schema from data.
+const SniffBytes = 16 << 10
 
-// IsFile reports whether path is a schema file, where it might as well be data.
-// Anything that cannot be read is left for a data reader to explain.
+// IsFile reports whether path names a schema, where it might as well name data. A file
+// that cannot be read is judged by its extension.
 func IsFile(path string) bool {
 	format, known := FormatOfPath(path)
-	plainText := filepath.Ext(path) == "" || filepath.Ext(path) == ".txt"
+	extension := strings.ToLower(filepath.Ext(path))
 	info, err := os.Stat(path)
+	if known && format != FormatJSON && extension != ".txt" {
+		return !strings.Contains(path, "://") && (err != nil || !info.IsDir())
+	}
 	if err != nil || !info.Mode().IsRegular() {
 		return false
-	}
-	if known && format != FormatJSON && !plainText {
-		return true
 	}
 	file, err := os.Open(path)
 	if err != nil {
 		return false
 	}
 	defer file.Close()
-	in := bufio.NewReaderSize(file, sniffBytes)
-	head, _ := in.Peek(sniffBytes)
-	if size := arrowMessageBytes(head); size > 0 {
+	in := bufio.NewReaderSize(file, SniffBytes)
+	head, _ := in.Peek(SniffBytes)
+	switch size := arrowMessageBytes(head); {
+	case size > 0:
 		return size == info.Size()
+	case format == FormatJSON:
+		return isSchemaObject(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
+	default:
+		return (extension == "" || extension == ".txt") && IsStart(head)
 	}
-	if plainText {
-		if text := decodeText(head); txtStart.Match(text) || !known && yamlStart.Match(text) || !known && bytes.Contains(text, []byte("<schema")) {
-			return true
-		}
+}
+
+// IsStart is IsFile for the first SniffBytes of a stream or a file whose name says nothing.
+func IsStart(head []byte) bool {
+	if size := arrowMessageBytes(head); size > 0 {
+		return size == int64(len(head))
 	}
-	return (plainText || known) && isSchemaObject(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
+	text := decodeText(head)
+	return txtStart.Match(text) || yamlStart.Match(text) && yamlKeyFirst.Match(text) || xmlStart.Match(text) || isSchemaObject(bytes.NewReader(text))
 }
 
 var schemaKeys = []string{"entities", "fields", "properties", "resources", "connectionName"}

@@ -201,6 +201,8 @@ func TestIsFile(t *testing.T) {
 		{"d.json", `{"fields": 1}` + "\n" + `{"fields": 2}`, false},
 		{"d.json", `{"a": "fields", "b": {"fields": 1}}`, false},
 		{"d.txt", "entity id,name\n1,x\n", false},
+		{"d", "[{\n\"entities\": 1}]", false},
+		{"d", "a,b\n1,\"x\nfields: y\"\n", false},
 		{"d.csv", "entity t\na: int\n", false},
 	} {
 		path := filepath.Join(t.TempDir(), c.name)

@@ -24,15 +24,19 @@ func decodeFrictionless(root *node, file string) (*Schema, error) {
 	if root.get("resources") == nil {
 		resources = []*node{root}
 	}
-	referenced := map[string]*node{}
+	referenced, copied := map[string]*node{}, 0
 	for _, resource := range resources {
 		table := resource.get("schema")
-		if table.is(nullNode) {
+		if table.is(nullNode) || d.err != nil {
 			continue
 		}
 		if table.is(textNode) {
 			if referenced[table.text] == nil {
 				referenced[table.text] = d.referencedSchema(table, file)
+			}
+			if copied += len(referenced[table.text].get("fields").list()); copied > maxSchemaVisits {
+				d.fail(table, "references go past the limit of %d fields", maxSchemaVisits)
+				break
 			}
 			table = referenced[table.text]
 		}

@@ -36,6 +36,15 @@ func LoadAs(path string, format Format) (*Schema, error) {
 	return Parse(path, content, format)
 }
 
+// Read is LoadAs for a stream, which messages call name.
+func Read(name string, stream io.Reader, format Format) (*Schema, error) {
+	content, err := readAll(name, stream)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(name, content, format)
+}
+
 // Parse is LoadAs for a file that has been read already.
 func Parse(path string, content []byte, format Format) (*Schema, error) {
 	var err error
@@ -126,6 +135,10 @@ func readFile(path string) ([]byte, error) {
 		return nil, readError(path, err)
 	}
 	defer file.Close()
+	return readAll(path, file)
+}
+
+func readAll(path string, file io.Reader) ([]byte, error) {
 	content, err := io.ReadAll(io.LimitReader(file, MaxFileBytes+1))
 	if err != nil {
 		return nil, readError(path, err)

@@ -34,6 +34,9 @@ func decodeTXT(text string) (*Schema, error) {
 		}
 		// The line is not repeated in an error: it may be a row of data, given by mistake.
 		match := fieldLine.FindStringSubmatch(line)
+		if match == nil && len(s.Entities) == 0 {
+			return nil, fmt.Errorf("invalid TXT schema: line %d: expected 'entity <name>'; if this is data, the schema goes before it", number)
+		}
 		if match == nil {
 			return nil, fmt.Errorf("invalid TXT schema: line %d: expected 'entity <name>' or '<field>: <type> [flags]'", number)
 		}

@@ -183,10 +183,10 @@ func TestOverlap(t *testing.T) {
 		}
 		return c.count(t).Sample
 	}
-	if got := sample(0, 30).Overlap(sample(10, 40)); got != 0.5 {
+	if got := sample(0, 30).Overlap(sample(15, 45)); got != 0.5 {
 		t.Errorf("small overlap is %v", got)
 	}
-	if got := sample(0, 30_000).Overlap(sample(10_000, 40_000)); math.Abs(got-0.5) > 0.07 {
+	if got := sample(0, 30_000).Overlap(sample(15_000, 45_000)); math.Abs(got-0.5) > 0.07 {
 		t.Errorf("large overlap is %v", got)
 	}
 }

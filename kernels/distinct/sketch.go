@@ -83,7 +83,7 @@ func (s *Sample) trim() {
 }
 
 // Overlap returns the share of two columns' distinct values that are in both:
-// the size of their intersection over that of their union. It is exact up to 512
+// the size of their intersection over their mean size. It is exact up to 512
 // values a column.
 func (s *Sample) Overlap(other *Sample) float64 {
 	limit := min(s.limit, other.limit)
@@ -96,5 +96,5 @@ func (s *Sample) Overlap(other *Sample) float64 {
 	for _, hash := range other.hashes {
 		either += one(hash <= limit)
 	}
-	return float64(both) / float64(max(either, 1))
+	return float64(2*both) / float64(max(either+both, 1))
 }

@@ -22,18 +22,19 @@ type baseline struct {
 }
 
 func loadBaseline(ctx context.Context, input string, options Options) (*baseline, error) {
+	source, err := open(ctx, input, options.SchemaFormat, options.Read)
+	if err != nil {
+		return nil, err
+	}
+	defer source.Close()
 	b := &baseline{references: map[string]Reference{}}
-	var err error
-	if options.SchemaFormat != "" || schema.IsFile(input) {
-		if b.schema, err = schema.LoadAs(input, options.SchemaFormat); err != nil {
-			return nil, err
-		}
+	if declared, ok := source.(declaredSource); ok {
+		b.schema, b.lone = declared.schema, len(declared.schema.Entities) == 1
 		for _, entity := range b.schema.Entities {
 			b.references[entity.Name] = Reference{Entity: entity}
 		}
-		b.lone = len(b.schema.Entities) == 1
-	} else if err = b.infer(ctx, input, options); err != nil {
-		return nil, err
+	} else if err := b.infer(ctx, source, options.Scan); err != nil {
+		return nil, fmt.Errorf("baseline %s: %w", displayName(input), err)
 	}
 	for _, entity := range b.schema.Entities {
 		b.notes = append(b.notes, b.inTable(entity.Name, pipeline.SchemaNotes(entity))...)
@@ -41,13 +42,7 @@ func loadBaseline(ctx context.Context, input string, options Options) (*baseline
 	return b, nil
 }
 
-func (b *baseline) infer(ctx context.Context, input string, options Options) error {
-	source, err := readers.Open(ctx, input, options.Read)
-	if err != nil {
-		return err
-	}
-	defer source.Close()
-	scan := options.Scan
+func (b *baseline) infer(ctx context.Context, source readers.Source, scan pipeline.Options) error {
 	if _, b.lone = source.(readers.Lone); b.lone {
 		scan.Tables = nil
 	}
@@ -57,7 +52,7 @@ func (b *baseline) infer(ctx context.Context, input string, options Options) err
 		b.schema, err = infer.Join(tables)
 	}
 	if err != nil {
-		return fmt.Errorf("baseline %s: %w", displayName(input), err)
+		return err
 	}
 	for _, table := range tables {
 		origin := FromRows

@@ -101,8 +101,13 @@ func (c comparer) compare(options pipeline.Options) Comparison {
 		added = append(added, changedField{field.Name, typeName(field), column.Distinct.Sample})
 	}
 	scanned := columnsByName(c.old.Observation)
+	// A column that is one field's by its exact name does not stand in for another in a different letter case.
+	exact := map[*pipeline.ObservedColumn]bool{}
+	for i, field := range compared.Fields {
+		exact[field.Column] = exact[field.Column] || field.Column != nil && field.Column.Name == c.old.Entity.Fields[i].Name
+	}
 	for i, field := range c.old.Entity.Fields {
-		if column := compared.Fields[i].Column; column != nil {
+		if column := compared.Fields[i].Column; column != nil && (column.Name == field.Name || !exact[column]) {
 			result.Changes = append(result.Changes, c.fieldChanges(field, column, findings[field.Name])...)
 			continue
 		}

@@ -12,13 +12,13 @@ import (
 
 // declaredSource lets a schema stand where data would: it is a database that is all catalog.
 type declaredSource struct {
-	entities []schema.Entity
+	schema *schema.Schema
 	// byName lists the entities under the lower-case name of their table.
 	byName map[string][]schema.Entity
 }
 
 func newDeclaredSource(s *schema.Schema) declaredSource {
-	source := declaredSource{s.Entities, map[string][]schema.Entity{}}
+	source := declaredSource{s, map[string][]schema.Entity{}}
 	for _, entity := range s.Entities {
 		for _, name := range slices.Compact([]string{strings.ToLower(entity.StoreName()), strings.ToLower(entity.Name)}) {
 			source.byName[name] = append(source.byName[name], entity)
@@ -28,8 +28,8 @@ func newDeclaredSource(s *schema.Schema) declaredSource {
 }
 
 func (s declaredSource) Tables(context.Context) ([]readers.TableName, error) {
-	names := make([]readers.TableName, len(s.entities))
-	for i, entity := range s.entities {
+	names := make([]readers.TableName, len(s.schema.Entities))
+	for i, entity := range s.schema.Entities {
 		names[i] = declaredTable{entity}.Name()
 	}
 	return names, nil

@@ -7,9 +7,7 @@ package drift
 import (
 	"context"
 	"errors"
-	"os"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -34,6 +32,9 @@ const filesAtOnce = 128
 // file, a directory, a glob or a URL. With no baseline, the first file is it. A file
 // that cannot be read has an error in the report, and does not stop the others.
 func Check(ctx context.Context, baseline string, paths []string, options Options) (*Report, error) {
+	// Pipes are closed with the context.
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	var inputs []string
 	for _, path := range paths {
 		expanded, err := readers.Expand(path)
@@ -65,6 +66,11 @@ func Check(ctx context.Context, baseline string, paths []string, options Options
 
 // Diff compares two things, each data or a schema. A directory is a set of tables.
 func Diff(ctx context.Context, before, after string, options Options) (*Difference, error) {
+	if before == readers.Stdin && after == readers.Stdin {
+		return nil, errors.New("standard input can only be one of the two sides")
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	base, err := loadBaseline(ctx, before, options)
 	if err != nil {
 		return nil, err
@@ -94,7 +100,7 @@ func (b *baseline) compare(ctx context.Context, inputs []string, options Options
 	for i, input := range inputs {
 		files[i].Name = displayName(input)
 		opening.Go(func() error {
-			source, err := open(ctx, input, options)
+			source, err := open(ctx, input, "", options.Read)
 			if err == nil {
 				sources[i] = source
 				pairings[i], err = b.pair(ctx, source, options.Scan.Tables)
@@ -123,54 +129,4 @@ func (b *baseline) compare(ctx context.Context, inputs []string, options Options
 		outcomes = outcomes[len(p.pairs):]
 	}
 	return files, nil
-}
-
-func open(ctx context.Context, input string, options Options) (readers.Source, error) {
-	if !schema.IsFile(input) {
-		return readers.Open(ctx, input, options.Read)
-	}
-	declared, err := schema.Load(input)
-	if err != nil {
-		return nil, err
-	}
-	return newDeclaredSource(declared), nil
-}
-
-// withoutRepeats drops the inputs that came before, and the baseline under any name
-// unless it is all that was given.
-func withoutRepeats(inputs []string, baseline string) []string {
-	base, _ := os.Stat(baseline)
-	seen := map[string]bool{}
-	others := slices.DeleteFunc(slices.Clone(inputs), func(input string) bool {
-		info, _ := os.Stat(input)
-		repeated := seen[input] || input == baseline || base != nil && os.SameFile(base, info)
-		seen[input] = true
-		return repeated
-	})
-	if len(others) == 0 && baseline != readers.Stdin {
-		return inputs[:min(1, len(inputs))]
-	}
-	return others
-}
-
-// displayName drops a URL's user, password and options. Whatever else is no file may
-// be a mistyped URL, and is cut down the same way.
-func displayName(input string) string {
-	if _, err := os.Stat(input); err == nil {
-		return input
-	}
-	scheme, rest := "", input
-	if readers.IsURL(input) {
-		end := strings.Index(input, "://") + len("://")
-		scheme, rest = input[:end], input[end:]
-	}
-	user := strings.LastIndexByte(rest, '@') + 1
-	options := strings.IndexAny(rest+"?", "?;=")
-	if scheme == "" && !strings.ContainsAny(rest, "@;=") {
-		return input
-	}
-	if options < user {
-		return scheme + "***"
-	}
-	return scheme + rest[user:options]
 }

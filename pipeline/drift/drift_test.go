@@ -76,11 +76,13 @@ func TestChanges(t *testing.T) {
 		{"a list became text", `{"v": []}`, `{"v": "x"}`, "type v array string"},
 		{"a new member", `{"v": {"a": 1}}`, `{"v": {"a": 1, "zz": "x"}}`, "added v.zz string"},
 		{"a declared object covers its members", "entity t|v: object", `{"v": {"a": 1}}`, ""},
+		{"one of two names that differ by case", "a,A|5,x", "a,b|5,", "added b string; removed A string"},
 		{"no rows", "k,v|a,7", "k,v", "empty"},
 		{"a ragged row", "k,v|a,7", "k,v|a,7|b,8,9", "malformed"},
 		{"added first, then in the baseline's order", "a,b,c|5,6,7", "c,x,a|z,z,", "added x string; nullability a; removed b integer; type c integer string"},
 
 		{"a rename by name", "k,price|a,7", "k,prices|a,8", "added prices integer; removed price integer; rename price prices 0.91 0.0"},
+		{"half the values, across formats", "k,a|5,w|5,x", `{"k": 5, "z": "x"}|{"k": 5, "z": "y"}`, "added z string; removed a string; rename a z 0.00 0.5"},
 		{"not across types", "k,price|a,7", "k,prices|a,x", "added prices string; removed price integer"},
 		{"no overlap with a schema", "entity t|k: text|price: int", "k,prices|a,8", "added prices integer; removed price integer; rename price prices 0.91 null"},
 		{"one to one, the likeliest first", "k,n1,n2|a,5,6", "k,n2_|a,6", "added n2_ integer; removed n1 integer; removed n2 integer; rename n2 n2_ 0.80 1.0"},

@@ -3,6 +3,7 @@ package drift
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/schemascope/schemascope/pipeline"
 	"github.com/schemascope/schemascope/schema"
@@ -92,8 +93,12 @@ func (r *Report) Err() error {
 	if first < 0 {
 		return nil
 	}
-	if others := r.count(unreadable) - 1; others > 0 {
-		return fmt.Errorf("%w (and %d more)", r.Files[first].Err, others)
+	name, err := r.Files[first].Name, r.Files[first].Err
+	if !strings.Contains(err.Error(), name) {
+		err = fmt.Errorf("%s: %w", name, err)
 	}
-	return r.Files[first].Err
+	if others := r.count(unreadable) - 1; others > 0 {
+		err = fmt.Errorf("%w (and %d more)", err, others)
+	}
+	return err
 }

@@ -69,7 +69,7 @@ func (t table) csv(r *rand.Rand) []byte {
 
 // jsonLines writes what is JSON as JSON, mostly, and leaves out some keys.
 func (t table) jsonLines(r *rand.Rand) []byte {
-	text := []byte(`{"id": null}` + "\n")
+	text := []byte(`{"id": null, "": 0}` + "\n")
 	for _, row := range t.rows {
 		object := map[string]json.RawMessage{}
 		for i, value := range row {

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/schemascope/schemascope/pipeline"
 	"github.com/schemascope/schemascope/readers"
@@ -127,11 +128,15 @@ func (t *Table) take(o *pipeline.Observation, options pipeline.Options) {
 		widen(&t.Entity, o, options)
 		return
 	}
-	t.Entity = schema.Entity{Name: o.Table.Name, NoHeader: o.Positional, Notes: o.Notes}
+	t.Entity = schema.Entity{Name: o.Table.Name, NoHeader: o.Positional, Notes: slices.Clone(o.Notes)}
 	for _, column := range o.Columns {
-		t.Entity.Fields = append(t.Entity.Fields, Field(column, options))
+		if strings.TrimSpace(column.Name) == "" {
+			t.Entity.Notes = append(t.Entity.Notes, "a column with a blank name is left out, since no field can have one")
+		} else {
+			t.Entity.Fields = append(t.Entity.Fields, Field(column, options))
+		}
 	}
-	if len(o.Columns) == 0 {
+	if len(t.Entity.Fields) == 0 {
 		t.Entity.Notes = append(t.Entity.Notes, "it has no columns, and is left out")
 	}
 }
