@@ -32,8 +32,14 @@ func init() {
 	})
 }
 
-// blockSize lets a block and its cells stay in a core's own cache.
-const blockSize = 256 << 10
+const (
+	// blockSize lets a block and its cells stay in a core's own cache.
+	blockSize = 256 << 10
+	// maxGrowth is how many times larger the blocks of wide or sparse rows may become.
+	maxGrowth = 16
+	// bufferBlocks is about how many times its size a block takes, with its output and cells.
+	bufferBlocks = 12
+)
 
 type table struct {
 	file      readers.File

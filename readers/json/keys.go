@@ -5,44 +5,53 @@ import (
 
 	"github.com/schemascope/schemascope/batch"
 	"github.com/schemascope/schemascope/readers"
+	"github.com/schemascope/schemascope/readers/internal/padded"
 	"github.com/schemascope/schemascope/readers/internal/spell"
 )
 
 // key is a member name at one place in the records' structure.
 type key struct {
-	lead lead
-	// next came after this key last time, and first came first in its object.
-	next, first *key
-	column      *column
-	parent      *key
-	children    map[string]*key
+	// lead is all that lay between a brace or a comma and the key's value last time.
+	lead []byte
+	// next came after this key last time.
+	next   *key
+	column *column
+
+	// indent is how much of the lead is space before the name.
+	indent int
+	parent *key
 	// spelt is the name and a colon, as an object's spelling has them.
 	spelt []byte
-	// spells says that an object under this key must be spelt out.
+
+	// The rest is about the objects that are this key's values.
+
+	children map[string]*key
+	first    *key
+	// sorted has the members of the last, which ended with last, in order of spelling.
+	// It is emptied when a member comes out of turn.
+	sorted []*key
+	last   *key
+	// spells says that they must be spelt out, for their own sake or an outer object's.
 	spells bool
 }
 
-// lead is all that lay between a brace or comma and a key's value last time.
-type lead struct {
-	words, masks [2]uint64
-	text         []byte
+// startsWith is bytes.HasPrefix for a lead or its end, with no branch on a short one's length.
+func startsWith(text []byte, at int, lead []byte) bool {
+	keep := &wordMasks[min(len(lead), 16)]
+	differ := (padded.Word(text, at)^padded.Word(lead, 0))&keep[0] | (padded.Word(text, at+8)^padded.Word(lead, 8))&keep[1]
+	return differ == 0 && (len(lead) <= 16 || bytes.HasPrefix(text[at:], lead))
 }
 
-func (l *lead) learn(text []byte, from, to int) {
-	l.text = append(l.text[:0], text[from:to]...)
-	for i := range l.words {
-		l.masks[i] = 1<<(8*uint(min(max(to-from-8*i, 0), 8))) - 1
-		l.words[i] = word(text, from+8*i) & l.masks[i]
+var wordMasks = func() (masks [17][2]uint64) {
+	for length := range masks {
+		masks[length] = [2]uint64{1<<(8*min(length, 8)) - 1, 1<<(8*max(length-8, 0)) - 1}
 	}
-}
+	return masks
+}()
 
-// begins compares as much of the lead as its words hold.
-func (l *lead) begins(text []byte, at int) bool {
-	return (word(text, at)&l.masks[0]^l.words[0])|(word(text, at+8)&l.masks[1]^l.words[1]) == 0
-}
-
-func (l *lead) ends(text []byte, at int) bool {
-	return len(l.text) <= 16 || bytes.HasPrefix(text[at:], l.text)
+func (k *key) learn(lead []byte, indent int) {
+	k.lead, k.indent = padded.Sized(k.lead, len(lead)), indent
+	copy(k.lead, lead)
 }
 
 // column gathers a block's values under one dotted name.
@@ -51,7 +60,7 @@ type column struct {
 	// stamp is that of the last record that had the column.
 	stamp int64
 	// kinds has a bit for each kind among cells.
-	kinds uint8
+	kinds uint32
 	// firstRow is the first row of the block to have it, be it null.
 	firstRow uint32
 
@@ -89,7 +98,7 @@ type keyring struct {
 	recent *[1 << recentBits]*key
 }
 
-const recentBits = 10
+const recentBits = 13
 
 func newKeyring(need func(batch.Column) readers.Need) keyring {
 	return keyring{need: need, root: &key{column: &column{}}, columns: map[string]*column{}, recent: new([1 << recentBits]*key)}
@@ -98,9 +107,9 @@ func newKeyring(need func(batch.Column) readers.Need) keyring {
 // slot returns the place in recent for the name that lies in text[from:to].
 func (k *keyring) slot(parent *key, text []byte, from, to int) **key {
 	const golden = 0x9e3779b97f4a7c15
-	head := word(text, from) << (64 - 8*uint(min(to-from, 8)))
+	head := padded.Word(text, from) << (64 - 8*uint(min(to-from, 8)))
 	if to-from > 8 {
-		head = head*golden ^ word(text, to-8)
+		head = head*golden ^ padded.Word(text, to-8)
 	}
 	return &k.recent[(head^head>>32+uint64(parent.column.id))*golden>>(64-recentBits)]
 }

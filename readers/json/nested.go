@@ -8,51 +8,61 @@ import (
 	"github.com/schemascope/schemascope/readers/internal/spell"
 )
 
-// speller gives each object and list one spelling: no space, keys in order, and
-// no null members, since a missing key is null too.
-type speller struct {
-	// spelling is a stack of the unfinished values, and memberEnds says where each
-	// member of an unfinished object ends in it.
-	spelling   []byte
-	memberEnds []int
+// Each object and list has one spelling: no space, keys in order, and no null
+// members, since a missing key is null too.
 
-	unescaped, closed []byte
-	sorted            [][]byte
-}
-
-func (s *speller) spellMember(key, value []byte, of kind) {
-	s.spelling = append(s.spelling, key...)
-	switch of {
-	case quoted:
-		s.spelling = spell.String(s.spelling, value)
-	case number:
-		s.spelling = spell.Number(s.spelling, value)
-	default:
-		s.spelling = append(s.spelling, value...)
-	}
-	s.memberEnds = append(s.memberEnds, len(s.spelling))
-}
-
-// closeObject pops an object's members and appends its spelling. The stacks had
-// these lengths when it opened.
-func (s *speller) closeObject(target []byte, spelt, members int) []byte {
-	sorted, start := s.sorted[:0], spelt
-	for _, end := range s.memberEnds[members:] {
-		sorted, start = append(sorted, s.spelling[start:end]), end
-	}
-	slices.SortFunc(sorted, bytes.Compare)
-	target = append(target, '{')
-	for i, member := range sorted {
-		if i > 0 {
-			target = append(target, ',')
+// spellMembers spells an object from the cells that its members have just added.
+func (p *parser) spellMembers(parent, last *key) {
+	if len(parent.sorted) == 0 || parent.last != last {
+		parent.sorted, parent.last = parent.sorted[:0], last
+		for member := parent.first; last != nil; member = member.next {
+			if parent.sorted = append(parent.sorted, member); member == last {
+				break
+			}
 		}
-		target = append(target, member...)
+		slices.SortFunc(parent.sorted, func(a, b *key) int { return bytes.Compare(a.spelt, b.spelt) })
 	}
-	s.sorted, s.spelling, s.memberEnds = sorted, s.spelling[:spelt], s.memberEnds[:members]
-	return append(target, '}')
+	output, delimiter := p.output, byte('{')
+	for _, member := range parent.sorted {
+		cells := member.column.cells
+		if len(cells) == 0 || int(cells[len(cells)-1].row) != len(p.starts) {
+			continue
+		}
+		output, delimiter = append(append(output, delimiter), member.spelt...), ','
+		switch cell := cells[len(cells)-1]; {
+		case cell.kind == number:
+			output = spell.Number(output, output[cell.start:cell.end])
+		case cell.kind != quoted:
+			output = append(output, output[cell.start:cell.end]...)
+		case int(cell.start) < len(p.text):
+			// It lies where it was read, so it has no escapes.
+			output = append(output, output[cell.start-1:cell.end+1]...)
+		default:
+			output = spell.String(output, output[cell.start:cell.end])
+		}
+	}
+	if delimiter == '{' {
+		output = append(output, '{')
+	}
+	p.output = append(output, '}')
 }
 
-// spellValue pushes the spelling of a value inside a list, where no key is a column.
+// sortMembers puts in order the members that the output has from an index on,
+// each of which ends in a comma.
+func (p *parser) sortMembers(start int, ends []int) {
+	p.unsorted, p.sorted = append(p.unsorted[:0], p.output[start:]...), p.sorted[:0]
+	from := 0
+	for _, end := range ends {
+		p.sorted, from = append(p.sorted, p.unsorted[from:end-start]), end-start
+	}
+	slices.SortFunc(p.sorted, bytes.Compare)
+	p.output = p.output[:start]
+	for _, member := range p.sorted {
+		p.output = append(p.output, member...)
+	}
+}
+
+// spellValue appends the spelling of a value inside a list, where no key is a column.
 func (p *parser) spellValue(at, depth int) int {
 	switch p.text[at] {
 	case '"':
@@ -64,20 +74,20 @@ func (p *parser) spellValue(at, depth int) int {
 	}
 	of, end := p.scalar(at)
 	if of == number {
-		p.spelling = spell.Number(p.spelling, p.text[at:end])
+		p.output = spell.Number(p.output, p.text[at:end])
 	} else if end != failed {
-		p.spelling = append(p.spelling, p.text[at:end]...)
+		p.output = append(p.output, p.text[at:end]...)
 	}
 	return end
 }
 
 func (p *parser) spellString(at int) int {
 	if end := skipPlain(p.text, at+1); p.text[end] == '"' {
-		p.spelling = append(p.spelling, p.text[at:end+1]...)
+		p.output = append(p.output, p.text[at:end+1]...)
 		return end + 1
 	}
 	content, end := p.content(at)
-	p.spelling = spell.String(p.spelling, content)
+	p.output = spell.String(p.output, content)
 	return end
 }
 
@@ -85,9 +95,9 @@ func (p *parser) spellList(at, depth int) int {
 	if depth == readers.MaxDepth {
 		return p.fail(at, readers.ErrTooDeep)
 	}
-	p.spelling = append(p.spelling, '[')
+	p.output = append(p.output, '[')
 	if at = skipSpace(p.text, at+1); p.text[at] == ']' {
-		p.spelling = append(p.spelling, ']')
+		p.output = append(p.output, ']')
 		return at + 1
 	}
 	for ; ; at = skipSpace(p.text, at+1) {
@@ -95,7 +105,7 @@ func (p *parser) spellList(at, depth int) int {
 			return failed
 		}
 		at = skipSpace(p.text, at)
-		if p.spelling = append(p.spelling, p.text[at]); p.text[at] == ']' {
+		if p.output = append(p.output, p.text[at]); p.text[at] == ']' {
 			return at + 1
 		} else if p.text[at] != ',' {
 			return p.fail(at, errInList)
@@ -107,7 +117,8 @@ func (p *parser) spellObject(at, depth int) int {
 	if depth == readers.MaxDepth {
 		return p.fail(at, readers.ErrTooDeep)
 	}
-	spelt, members := len(p.spelling), len(p.memberEnds)
+	p.output = append(p.output, '{')
+	start, outer := len(p.output), len(p.memberEnds)
 	at = skipSpace(p.text, at+1)
 	for more := p.text[at] != '}'; more; {
 		if at = p.spellPair(at, depth+1); at == failed {
@@ -120,26 +131,30 @@ func (p *parser) spellObject(at, depth int) int {
 			return p.fail(at, errInObject)
 		}
 	}
-	p.closed = p.closeObject(p.closed[:0], spelt, members)
-	p.spelling = append(p.spelling, p.closed...)
+	ends := p.memberEnds[outer:]
+	if len(ends) > 1 {
+		p.sortMembers(start, ends)
+	}
+	p.output, p.memberEnds = append(p.output[:len(p.output)-min(len(ends), 1)], '}'), p.memberEnds[:outer]
 	return at + 1
 }
 
-// spellPair pushes a key and its value as a member, unless that is null.
+// spellPair appends a key and its value as a member, unless that is null.
 func (p *parser) spellPair(at, depth int) int {
 	if p.text[at] != '"' {
 		return p.fail(at, errKey)
 	}
-	before := len(p.spelling)
+	before := len(p.output)
 	if at = p.colon(p.spellString(at)); at == failed {
 		return failed
 	}
-	p.spelling = append(p.spelling, ':')
+	p.output = append(p.output, ':')
 	end := p.spellValue(at, depth)
 	if p.text[at] == 'n' {
-		p.spelling = p.spelling[:before]
+		p.output = p.output[:before]
 	} else {
-		p.memberEnds = append(p.memberEnds, len(p.spelling))
+		p.output = append(p.output, ',')
+		p.memberEnds = append(p.memberEnds, len(p.output))
 	}
 	return end
 }

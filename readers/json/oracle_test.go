@@ -13,6 +13,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/schemascope/schemascope/internal/cpu"
 	"github.com/schemascope/schemascope/readers/internal/scantest"
 	"github.com/schemascope/schemascope/readers/internal/spell"
 )
@@ -197,7 +198,8 @@ func (w *writer) value(depth int) {
 		w.several(w.IntN(4), ",", func(int) { w.value(depth + 1) })
 		w.WriteString("]")
 	default:
-		w.one("null", "true", "false", "0", "-0.0", "7", "12345678901234567890", "1.50", "-3e-2", "4E+1", `""`, `"x"`, `"! #"`,
+		w.one("null", "true", "false", "0", "-0.0", "7", "12345678901234567890", "1.50", "-0.1234567890123456789012345678901234", `"a string that is longer than one vector"`,
+			"-3e-2", "4E+1", `""`, `"x"`, `"! #"`,
 			`"longer than twelve bytes"`, `"},{"`, `"{"`, `"\\"`, `"\"id\":1},{\"id\""`, `"\n\t\/\u0041\ud83d\ude00 é"`)
 	}
 }
@@ -224,7 +226,9 @@ func isComparable(text string) bool {
 
 func TestAgreesWithAPlainDecoder(t *testing.T) {
 	random := rand.New(rand.NewPCG(4, 2))
-	for range 400 {
+	defer func(vector bool) { cpu.Vector = vector }(cpu.Vector)
+	for round := range 500 {
+		cpu.Vector = cpu.Vector && round < 350
 		text := madeUp(random)
 		agreeWithOracle(t, text, 1+random.IntN(1<<random.IntN(12)), 1+random.IntN(4))
 		if text == "" {

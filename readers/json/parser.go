@@ -25,7 +25,11 @@ type parser struct {
 	// resting lists those of the text before.
 	resting []*column
 
-	speller
+	// memberEnds is a stack of where the members of unfinished objects end in the output.
+	memberEnds []int
+	// These are scratch space.
+	unescaped, unsorted []byte
+	sorted              [][]byte
 
 	problem   error
 	problemAt int
@@ -50,79 +54,70 @@ func (p *parser) fail(at int, problem error) int {
 	return failed
 }
 
-// members parses an object whose members are columns.
-func (p *parser) members(at int, parent *key, depth int) int {
-	text, row, expected := p.text, uint32(len(p.starts)), &parent.first
+// members parses an object whose members are columns. It returns the last of them too.
+func (p *parser) members(at int, parent *key, depth int) (last *key, end int) {
+	text, expected, hopeful := p.text, &parent.first, true
 	for {
-		member := *expected
-		if member != nil && member.lead.begins(text, at+1) && member.lead.ends(text, at+1) {
-			at += 1 + len(member.lead.text)
-		} else if member, at = p.key(at, parent); member != nil {
-			*expected = member
-		} else {
-			return at
+		if last = nil; hopeful {
+			last, end = p.run(*expected, at)
 		}
-		expected = &member.next
-		column := member.column
-		if column.stamp < p.firstStamp {
-			p.touch(column)
-		} else if column.stamp == p.stamp {
-			return p.fail(at, fmt.Errorf("a record has the key '%s' twice", column.Name))
+		var member *key
+		if last == nil {
+			var value int
+			if member, value = p.key(at, parent, *expected); member == nil {
+				return nil, value
+			}
+			if member != *expected {
+				*expected, parent.sorted = member, parent.sorted[:0]
+				last, end = p.run(member, at)
+			}
+			at = value
 		}
-		column.stamp = p.stamp
-
-		// The commonest values are settled here, and any other by value.
-		start, end, of := at, failed, null
-		switch c := text[at]; {
-		case c == '"':
-			if stop := skipPlain(text, at+1); text[stop] == '"' {
-				start, end, of, at = at+1, stop, quoted, stop+1
-			}
-		case c-'1' < 9:
-			stop := skipDigits(text, at+1)
-			if text[stop] == '.' && text[stop+1]-'0' < 10 {
-				stop = skipDigits(text, stop+1)
-			}
-			if text[stop] == ',' || text[stop] == '}' {
-				end, of, at = stop, number, stop
-			}
-		case uint32(word(text, at)) == nullWord:
-			end, at = at+4, at+4
-		}
-		if end == failed {
-			if start, end, of, at = p.value(at, member, depth); at == failed {
-				return failed
+		// A run only stops at a comma if it cannot take the next member.
+		if hopeful = last == nil || text[end] != ','; last == nil {
+			if last, end = member, p.member(at, member, depth); end == failed {
+				return nil, failed
 			}
 		}
-		if of != null {
-			column.cells = append(column.cells, cell{uint32(start), uint32(end), row, of})
-			column.kinds |= 1 << (of & 7)
-			if parent.spells {
-				p.spellMember(member.spelt, p.output[start:end], of)
-			}
-		}
-		if text[at] == ',' {
-			continue
-		}
-		if at = skipSpace(text, at); text[at] == '}' {
-			return at + 1
+		expected = &last.next
+		if at = skipSpace(text, end); text[at] == '}' {
+			return last, at + 1
 		} else if text[at] != ',' {
-			return p.fail(at, errInObject)
+			return nil, p.fail(at, errInObject)
 		}
 	}
 }
 
-const nullWord = 'n' | 'u'<<8 | 'l'<<16 | 'l'<<24
+// member parses the value of a key.
+func (p *parser) member(at int, member *key, depth int) int {
+	column := member.column
+	if column.stamp < p.firstStamp {
+		column.firstRow, p.touched = uint32(len(p.starts)), append(p.touched, column)
+	} else if column.stamp == p.stamp {
+		return p.fail(at, fmt.Errorf("a record has the key '%s' twice", column.Name))
+	}
+	column.stamp = p.stamp
+	start, end, of, next := p.value(at, member, depth)
+	if next != failed {
+		p.add(column, start, end, of)
+	}
+	return next
+}
 
-func (p *parser) touch(column *column) {
-	column.firstRow = uint32(len(p.starts))
-	p.touched = append(p.touched, column)
+func (p *parser) add(column *column, start, end int, of kind) {
+	if of != null {
+		column.cells = append(column.cells, cell{uint32(start), uint32(end), uint32(len(p.starts)), of})
+		column.kinds |= 1 << (of & 7)
+	}
 }
 
 // key reads from a brace or a comma up to a value. It returns no key on failure,
 // and at the end of an empty object.
-func (p *parser) key(delimiter int, parent *key) (*key, int) {
+func (p *parser) key(delimiter int, parent, expected *key) (*key, int) {
 	text := p.text
+	if expected != nil && startsWith(text, delimiter+1, expected.lead) {
+		return expected, delimiter + 1 + len(expected.lead)
+	}
 	at := skipSpace(text, delimiter+1)
 	if text[at] == '}' && text[delimiter] == '{' {
 		return nil, at + 1
@@ -131,8 +126,12 @@ func (p *parser) key(delimiter int, parent *key) (*key, int) {
 		return nil, p.fail(at, errKey)
 	}
 	recent := p.keys.slot(parent, text, at+1, skipPlain(text, at+1))
-	if found := *recent; found != nil && found.parent == parent && found.lead.begins(text, delimiter+1) && found.lead.ends(text, delimiter+1) {
-		return found, delimiter + 1 + len(found.lead.text)
+	if found := *recent; found != nil && found.parent == parent && startsWith(text, at, found.lead[found.indent:]) {
+		end := at + len(found.lead) - found.indent
+		if indent := at - delimiter - 1; indent != found.indent {
+			found.learn(text[delimiter+1:end], indent)
+		}
+		return found, end
 	}
 	name, end := p.content(at)
 	if end = p.colon(end); end == failed {
@@ -142,7 +141,7 @@ func (p *parser) key(delimiter int, parent *key) (*key, int) {
 	if err != nil {
 		return nil, p.fail(at, err)
 	}
-	found.lead.learn(text, delimiter+1, end)
+	found.learn(text[delimiter+1:end], at-delimiter-1)
 	*recent = found
 	return found, end
 }
@@ -173,7 +172,7 @@ func (p *parser) colon(at int) int {
 // value parses any value of a column, and returns where it lies in the output.
 func (p *parser) value(at int, member *key, depth int) (start, end int, of kind, next int) {
 	at, start = skipSpace(p.text, at), len(p.output)
-	switch spelt := len(p.spelling); p.text[at] {
+	switch p.text[at] {
 	case '"':
 		var ok bool
 		if next = skipPlain(p.text, at+1); p.text[next] == '"' {
@@ -186,18 +185,18 @@ func (p *parser) value(at int, member *key, depth int) (start, end int, of kind,
 		if depth == readers.MaxDepth {
 			return 0, 0, null, p.fail(at, readers.ErrTooDeep)
 		}
-		members := len(p.memberEnds)
-		of, next = object, p.members(at, member, depth+1)
-		start = len(p.output)
-		p.output = p.closeObject(p.output, spelt, members)
+		var last *key
+		last, next = p.members(at, member, depth+1)
+		if of, start = object, len(p.output); next != failed && member.spells {
+			p.spellMembers(member, last)
+		}
 	case '[':
 		of, next = list, p.spellList(at, depth)
-		p.output, p.spelling = append(p.output, p.spelling[spelt:]...), p.spelling[:spelt]
 	default:
 		of, next = p.scalar(at)
 		return at, next, of, next
 	}
-	if len(p.output) > math.MaxInt32 {
+	if len(p.output) > math.MaxInt32 && next != failed {
 		next = p.fail(at, errExpansion)
 	}
 	return start, len(p.output), of, next

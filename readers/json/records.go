@@ -103,7 +103,7 @@ func (s state) complaint(c byte) error {
 
 func (p *parser) record(at int) int {
 	p.stamp++
-	end := p.members(at, p.keys.root, 1)
+	_, end := p.members(at, p.keys.root, 1)
 	if end-at > readers.MaxRecordBytes {
 		return p.fail(at, readers.ErrRecordTooLong)
 	}
@@ -117,7 +117,7 @@ func (p *parser) reset(text []byte) {
 	p.text = text[:len(text)+padding]
 	clear(p.text[len(text):])
 	p.output, p.starts, p.firstStamp = p.text, p.starts[:0], p.stamp+1
-	p.spelling, p.memberEnds = p.spelling[:0], p.memberEnds[:0]
+	p.memberEnds = p.memberEnds[:0]
 	// Keys may come and go through a file, so the room of columns that have gone is let go.
 	for _, column := range p.resting {
 		if len(column.cells) == 0 {

@@ -16,6 +16,8 @@ type scan struct {
 	text    *input.Text
 	blocks  *input.Blocks[baton]
 	extent  readers.Extent
+	// largestBlock is how far a worker may raise the size of its blocks.
+	largestBlock int
 	// between is the state in which a record is taken to start, until that is proved.
 	between state
 	// lineEnd is a line feed, unless lines end in carriage returns alone.
@@ -48,10 +50,10 @@ func newScan(t table, text *input.Text, request readers.Request) (readers.Scan, 
 	if size, known := text.Remaining(); known {
 		s.extent.Workers = int(min(int64(s.extent.Workers), size/int64(t.blockSize)+1))
 	}
+	s.largestBlock = maxGrowth * t.blockSize
 	if request.Memory > 0 {
-		// A worker holds a block, its output, and a cell for as little as every fifth byte.
-		const blocksPerWorker = 16
-		s.extent.Workers = int(max(1, min(int64(s.extent.Workers), request.Memory/int64(blocksPerWorker*t.blockSize))))
+		s.extent.Workers = int(max(1, min(int64(s.extent.Workers), request.Memory/int64(bufferBlocks*t.blockSize))))
+		s.largestBlock = int(min(int64(s.largestBlock), request.Memory/int64(bufferBlocks*s.extent.Workers)))
 	}
 	head, _, err := text.Peek(headSize)
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/schemascope/schemascope/batch"
 	"github.com/schemascope/schemascope/readers"
 	"github.com/schemascope/schemascope/readers/internal/flat"
+	"github.com/schemascope/schemascope/readers/internal/padded"
 )
 
 // sender turns a parser's cells into batches.
@@ -102,6 +103,7 @@ func (s *sender) send(chunk int32, stored int64) error {
 	if rows == 0 {
 		return s.skip(stored)
 	}
+	s.parser.output = slices.Grow(s.parser.output, padded.Slack)
 	s.chunk, s.needed, s.lanes = chunk, s.needed[:0], s.lanes[:0]
 	for _, column := range s.parser.touched {
 		if column.needed && len(column.cells) > 0 {
@@ -207,7 +209,7 @@ func (s *sender) values(i int) arrow.Array {
 	s.views = slices.Grow(s.views[:0], rows)[:rows]
 	if views := s.views; len(l.cells) == rows && l.column.kinds == 1<<l.kind && l.kind != boolean {
 		for row, cell := range l.cells {
-			views[row] = batch.MakeView(text, int(cell.start), int(cell.end))
+			views[row] = padded.View(text, int(cell.start), int(cell.end-cell.start))
 		}
 		return s.array.Of(views, text, nil, 0)
 	}
@@ -227,7 +229,7 @@ func (s *sender) values(i int) arrow.Array {
 			// True is the shorter word, and its length is even.
 			s.truths[row/8] |= byte(^(cell.end-cell.start)&1) << (row % 8)
 		} else {
-			s.views[row] = batch.MakeView(text, int(cell.start), int(cell.end))
+			s.views[row] = padded.View(text, int(cell.start), int(cell.end-cell.start))
 		}
 	}
 	if l.kind == boolean {

@@ -1,21 +1,16 @@
 package json
 
 import (
-	"encoding/binary"
 	"math/bits"
 	"unicode/utf16"
 	"unicode/utf8"
-	"unsafe"
+
+	"github.com/schemascope/schemascope/readers/internal/padded"
 )
 
 // padding is the number of zero bytes after a text. Every scan stops at the first,
-// and may have loaded words that reach into the rest.
-const padding = 32
-
-// word loads eight bytes at an index no more than padding-8 past the text's end.
-func word(text []byte, at int) uint64 {
-	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(text)), at))[:])
-}
+// and may have loaded bytes from the rest.
+const padding = padded.Slack
 
 const (
 	ones  = 0x0101010101010101
@@ -34,7 +29,7 @@ func skipSpace(text []byte, at int) int {
 // skipPlain stops at a quote, a backslash or a control character.
 func skipPlain(text []byte, at int) int {
 	for ; ; at += 8 {
-		w := word(text, at)
+		w := padded.Word(text, at)
 		// Flipping bit 1 swaps the quote with the space, which puts it next to the controls.
 		if stops := ((w ^ 2*ones - 0x21*ones) | (w ^ '\\'*ones - ones)) &^ w & highs; stops != 0 {
 			return at + bits.TrailingZeros64(stops)>>3
@@ -44,7 +39,7 @@ func skipPlain(text []byte, at int) int {
 
 func skipDigits(text []byte, at int) int {
 	for ; ; at += 8 {
-		w := word(text, at)
+		w := padded.Word(text, at)
 		if stops := ((w - '0'*ones) | (w + (0x7f-'9')*ones)) & highs; stops != 0 {
 			return at + bits.TrailingZeros64(stops)>>3
 		}

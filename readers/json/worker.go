@@ -36,6 +36,8 @@ type worker struct {
 	sender sender
 	// buffer has room for a carried record, then a block, then the parser's output.
 	buffer []byte
+	// blockSize is the room for each of the first two.
+	blockSize int
 	// reach is how far from a block's end a record is sure to have started, so far.
 	reach int
 }
@@ -48,11 +50,12 @@ var (
 )
 
 func (s *scan) Read(ctx context.Context, emit readers.Emit) error {
-	w := &worker{scan: s, buffer: make([]byte, 4*s.blockSize+padding), reach: s.blockSize}
+	w := &worker{scan: s, reach: s.blockSize}
+	w.resize(s.blockSize, 2*s.blockSize)
 	w.parser.keys = newKeyring(s.request.Need)
 	w.sender = sender{parser: &w.parser, scan: s, emit: emit}
 	for {
-		block, err := s.blocks.Next(w.buffer[s.blockSize : 2*s.blockSize])
+		block, err := s.blocks.Next(w.buffer[w.blockSize : 2*w.blockSize])
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
@@ -67,7 +70,7 @@ func (s *scan) Read(ctx context.Context, emit readers.Emit) error {
 
 // join returns a block's text with the rest of the one before in front.
 func (w *worker) join(rest []byte, length int) []byte {
-	start := w.scan.blockSize
+	start := w.blockSize
 	if len(rest) > start {
 		return slices.Grow(append(rest, w.buffer[start:start+length]...), padding)
 	}
@@ -77,7 +80,7 @@ func (w *worker) join(rest []byte, length int) []byte {
 
 func (w *worker) read(ctx context.Context, block *input.Block[baton]) error {
 	s, own := w.scan, baton{proof: make(chan proof, 1)}
-	if content := w.buffer[s.blockSize:][:block.Length]; !block.Last {
+	if content := w.buffer[w.blockSize:][:block.Length]; !block.Last {
 		if at := guessLastRecord(content, w.reach); at != noGuess {
 			own.guess = bytes.Clone(content[at:])
 		}
@@ -133,7 +136,7 @@ func (w *worker) read(ctx context.Context, block *input.Block[baton]) error {
 
 // keep returns the end of a text as a slice that outlives the worker's buffer.
 func (w *worker) keep(text []byte, from int) []byte {
-	if from == 0 && len(text) > 2*w.scan.blockSize {
+	if from == 0 && len(text) > 2*w.blockSize {
 		return text
 	}
 	return bytes.Clone(text[from:])
@@ -167,13 +170,25 @@ func (w *worker) prove(from place, text []byte, result outcome, last bool) proof
 	return next
 }
 
-// adapt fits the next block's guess and buffer to what the last one held.
+// adapt fits the next block, and the guess at it, to what the last one held.
 func (w *worker) adapt(result outcome) {
 	if result.longest > 0 {
 		w.reach = max(minReach, 2*result.longest, w.reach/2)
 	}
-	const maxBlocks = 16
-	if needed := w.scan.blockSize + len(w.parser.output); needed > len(w.buffer) && needed < maxBlocks*w.scan.blockSize {
-		w.buffer = make([]byte, 2*needed)
+	// Each array of a batch has a fixed cost, which wide or sparse rows share among too few values.
+	const fewValues = 200
+	values := 0
+	for _, column := range w.parser.touched {
+		values += len(column.cells)
 	}
+	switch output := len(w.parser.output); {
+	case values < fewValues*len(w.sender.needed) && 2*w.blockSize <= w.scan.largestBlock:
+		w.resize(2*w.blockSize, 4*w.blockSize)
+	case w.blockSize+output > len(w.buffer) && output < bufferBlocks/2*w.blockSize:
+		w.resize(w.blockSize, output+output/2)
+	}
+}
+
+func (w *worker) resize(blockSize, output int) {
+	w.blockSize, w.buffer = blockSize, make([]byte, blockSize+output+padding)
 }

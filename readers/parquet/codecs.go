@@ -3,6 +3,7 @@ package parquet
 import (
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"sync"
 
 	"github.com/apache/arrow-go/v18/parquet/compress"
@@ -50,6 +51,18 @@ func (c mendedCodec) DecodeWithError(page, stored []byte) ([]byte, error) {
 	default:
 		return c.decode(page, stored)
 	}
+}
+
+// unpack decompresses a page into a buffer of its size.
+func unpack(compression compress.Compression, page, stored []byte) ([]byte, error) {
+	codec, err := compress.GetCodec(compression)
+	if err != nil {
+		return nil, fmt.Errorf("%s compression is not supported", compression)
+	}
+	if page, err = compress.Decode(codec, page, stored); err != nil {
+		return nil, fmt.Errorf("a page does not unpack: %w", err)
+	}
+	return page, nil
 }
 
 var errPageSize = errors.New("a page does not unpack to its stated size")

@@ -8,6 +8,8 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/bitutil"
 	"github.com/apache/arrow-go/v18/parquet"
+
+	"github.com/schemascope/schemascope/readers/internal/padded"
 )
 
 // cursor delivers the rows of a top-level field in order.
@@ -120,7 +122,7 @@ func (c *pageCursor) readDictionary() error {
 	if err != nil {
 		return err
 	}
-	c.dictionaryText = sized(c.dictionaryText, len(content))
+	c.dictionaryText = padded.Sized(c.dictionaryText, len(content))
 	copy(c.dictionaryText, content)
 	entries := plain{data: c.dictionaryText, width: c.form.width}
 	if c.dictionary, err = entries.read(c.pages.header.values, &c.dictionaryViews); err != nil {
@@ -149,7 +151,7 @@ func (c *pageCursor) readLevels(levels, content []byte) (_ []byte, err error) {
 	case header.kind == dataPageV2:
 	case header.levelEncoding == parquet.Encodings.BitPacked && size <= len(content):
 		// This deprecated encoding starts at each byte's highest bit.
-		c.present = sized(c.present, size)
+		c.present = padded.Sized(c.present, size)
 		for i := range c.present {
 			c.present[i] = bits.Reverse8(content[i])
 		}
@@ -163,7 +165,7 @@ func (c *pageCursor) readLevels(levels, content []byte) (_ []byte, err error) {
 	if n, _ := first.take(c.rows); n == c.rows && first.packed == nil && first.repeated == 1 {
 		return content, nil
 	}
-	c.validity = sized(c.validity, size)
+	c.validity = padded.Sized(c.validity, size)
 	clear(c.validity)
 	err = definitions.readBits(c.validity, c.rows)
 	c.nulls = c.rows - bitutil.CountSetBits(c.validity, 0, c.rows)
@@ -217,7 +219,7 @@ func (c *pageCursor) values(count int) (slots, error) {
 func (c *pageCursor) read(rows int) (arrow.Array, error) {
 	count := rows
 	if c.nulls > 0 {
-		c.present = sized(c.present, (rows+7)/8)
+		c.present = padded.Sized(c.present, (rows+7)/8)
 		bitutil.CopyBitmap(c.validity, c.row, rows, c.present, 0)
 		count = bitutil.CountSetBits(c.present, 0, rows)
 	}

@@ -2,12 +2,12 @@ package parquet
 
 import (
 	"cmp"
-	"encoding/binary"
 	"fmt"
 
 	"github.com/apache/arrow-go/v18/parquet"
 
 	"github.com/schemascope/schemascope/batch"
+	"github.com/schemascope/schemascope/readers/internal/padded"
 )
 
 // decoder reads the values of a page that has no dictionary.
@@ -52,14 +52,14 @@ func (p *plain) read(count int, buffer *[]byte) (slots, error) {
 		p.at += count * p.width
 		return slots{width: p.width, data: data[at:p.at]}, nil
 	}
-	*buffer = sized(*buffer, count*viewWidth)
+	*buffer = padded.Sized(*buffer, count*viewWidth)
 	views := batch.Cast[batch.View](*buffer)
 	for i := range views {
 		start := at + lengthSize
-		if at = start + int(binary.LittleEndian.Uint32(data[at:start])); at > len(data) {
+		if at = start + int(uint32(padded.Word(data, at))); at > len(data) {
 			return slots{}, errShortPage
 		}
-		views[i] = batch.MakeView(data, start, at)
+		views[i] = padded.View(data, start, at-start)
 	}
 	p.at = at
 	return slots{width: viewWidth, data: *buffer, text: data}, nil
@@ -76,7 +76,7 @@ func (s *byteStreams) read(count int, buffer *[]byte) (slots, error) {
 	if count > total-s.at {
 		return slots{}, errShortPage
 	}
-	*buffer = sized(*buffer, count*s.width)
+	*buffer = padded.Sized(*buffer, count*s.width)
 	values, width := *buffer, s.width
 	for place := range width {
 		for i, b := range s.data[place*total+s.at:][:count] {

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/schemascope/schemascope/batch"
+	"github.com/schemascope/schemascope/readers/internal/padded"
 )
 
 var errDelta = errors.New("a delta-encoded page is damaged")
@@ -91,7 +92,7 @@ func (d deltas) rest() ([]byte, error) {
 }
 
 func (d *deltas) read(count int, buffer *[]byte) (slots, error) {
-	*buffer = sized(*buffer, count*d.width)
+	*buffer = padded.Sized(*buffer, count*d.width)
 	if d.width == 4 {
 		return slots{width: d.width, data: *buffer}, readDeltas(d, batch.Cast[uint32](*buffer))
 	}
@@ -147,14 +148,14 @@ func (d *deltaLengths) read(count int, buffer *[]byte) (slots, error) {
 	if err := readDeltas(d.lengths, d.scratch[:count]); err != nil {
 		return slots{}, err
 	}
-	*buffer = sized(*buffer, count*viewWidth)
+	*buffer = padded.Sized(*buffer, count*viewWidth)
 	views, end := batch.Cast[batch.View](*buffer), d.at
 	for i, length := range d.scratch[:count] {
 		start := end
 		if end += int(length); end > len(d.text) {
 			return slots{}, errShortPage
 		}
-		views[i] = batch.MakeView(d.text, start, end)
+		views[i] = padded.View(d.text, start, int(length))
 	}
 	d.at = end
 	return slots{width: viewWidth, data: *buffer, text: d.text}, nil
@@ -204,7 +205,7 @@ func (d *deltaPrefixes) read(count int, buffer *[]byte) (slots, error) {
 		}
 		views[i] = batch.MakeView(text[:cap(text)], start, len(text))
 	}
-	d.text, d.last, values.text = append(text, make([]byte, slack)...)[:len(text)], last, text
+	d.text, d.last, values.text = append(text, make([]byte, padded.Slack)...)[:len(text)], last, text
 	if d.width > 0 {
 		return slots{width: d.width, data: d.text[first:]}, nil
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/schemascope/schemascope/batch"
 	"github.com/schemascope/schemascope/readers/internal/flat"
+	"github.com/schemascope/schemascope/readers/internal/padded"
 )
 
 // form says how the slots of a flat column become an Arrow array.
@@ -95,12 +96,12 @@ func (f *form) nulls(rows int, buffers *arrayBuffers) arrow.Array {
 	if width == 0 {
 		width = viewWidth
 	}
-	zeros := make([]byte, rows*width, rows*width+slack)
+	zeros := make([]byte, rows*width, rows*width+padded.Slack)
 	return f.array(slots{width: width, data: zeros}, zeros, rows, buffers)
 }
 
 func (b *arrayBuffers) convert(size int) []byte {
-	b.converted = sized(b.converted, size)
+	b.converted = padded.Sized(b.converted, size)
 	return b.converted
 }
 

@@ -2,13 +2,14 @@ package parquet
 
 import (
 	"errors"
-	"fmt"
 	"hash/crc32"
 	"io"
 
 	"github.com/apache/arrow-go/v18/parquet"
 	"github.com/apache/arrow-go/v18/parquet/compress"
 	"github.com/apache/thrift/lib/go/thrift"
+
+	"github.com/schemascope/schemascope/readers/internal/padded"
 )
 
 // The kinds of page that hold values.
@@ -100,21 +101,11 @@ const (
 	readAhead = 8 << 10
 	// maxHeader leaves room for statistics that quote long values.
 	maxHeader = 32 << 20
-	// slack is the spare capacity behind a page, so that its last values can be loaded as whole words.
-	slack = 32
 	// plausiblePage is a size that a page may have whatever the footer says of its chunk.
 	plausiblePage = 16 << 20
 )
 
 var errPageHeader = errors.New("a page header is damaged")
-
-// sized returns a buffer of that length with slack behind it, and any content.
-func sized(buffer []byte, length int) []byte {
-	if cap(buffer) < length+slack {
-		return make([]byte, length, length+length/8+slack)
-	}
-	return buffer[:length]
-}
 
 func (p *pageReader) reset(c *chunk, pages span) {
 	p.chunk, p.offset, p.start, p.left = c, pages.offset, pages.offset, pages.values
@@ -127,7 +118,7 @@ func (p *pageReader) read(offset int64, size int) ([]byte, error) {
 	available := p.chunk.file.dataEnd - offset
 	end := offset + min(int64(size), available)
 	if offset < p.windowStart || end > p.windowStart+int64(len(p.window)) {
-		p.window, p.windowStart = sized(p.window, int(min(int64(size)+readAhead, available))), offset
+		p.window, p.windowStart = padded.Sized(p.window, int(min(int64(size)+readAhead, available))), offset
 		if _, err := p.chunk.file.ReadAt(p.window, offset); err != nil {
 			if errors.Is(err, io.EOF) {
 				err = errors.New("the file shrank while it was being read")
@@ -207,13 +198,9 @@ func (p *pageReader) body() (levels, content []byte, err error) {
 	levelBytes := h.repetitionBytes + h.definitionBytes
 	levels, content = stored[h.repetitionBytes:levelBytes], stored[levelBytes:]
 	if p.chunk.compression != compress.Codecs.Uncompressed && !h.uncompressed && len(content) > 0 {
-		codec, err := compress.GetCodec(p.chunk.compression)
-		if err != nil {
-			return nil, nil, p.failure(fmt.Errorf("%s compression is not supported", p.chunk.compression))
-		}
-		p.unpacked = sized(p.unpacked, h.unpacked-levelBytes)
-		if content, err = compress.Decode(codec, p.unpacked, content); err != nil {
-			return nil, nil, p.failure(fmt.Errorf("a page does not unpack: %w", err))
+		p.unpacked = padded.Sized(p.unpacked, h.unpacked-levelBytes)
+		if content, err = unpack(p.chunk.compression, p.unpacked, content); err != nil {
+			return nil, nil, p.failure(err)
 		}
 	}
 	if len(content) != h.unpacked-levelBytes {

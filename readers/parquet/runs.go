@@ -3,6 +3,8 @@ package parquet
 import (
 	"encoding/binary"
 	"errors"
+
+	"github.com/schemascope/schemascope/readers/internal/padded"
 )
 
 var errShortPage = errors.New("a page holds fewer values than its header says")
@@ -39,7 +41,7 @@ func (r *runs) take(limit int) (int, error) {
 		case header&1 == 0 && bytes > len(r.data):
 			return 0, errShortPage
 		case header&1 == 0:
-			r.repeated = uint32(binary.LittleEndian.Uint64(r.data[:8]) & (1<<(8*bytes) - 1))
+			r.repeated = uint32(padded.Word(r.data, 0) & (1<<(8*bytes) - 1))
 			r.data = r.data[bytes:]
 		case r.width == 0:
 			r.left *= 8
@@ -95,7 +97,7 @@ func (r *runs) unpack(values []uint32) {
 const wordBits = 56
 
 func wordAt(data []byte, bit uint) uint64 {
-	return binary.LittleEndian.Uint64(data[bit/8:bit/8+8]) >> (bit % 8)
+	return padded.Word(data, int(bit/8)) >> (bit % 8)
 }
 
 // readBits decodes values of width 1 into a bitmap of that many bits, which is

@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"github.com/schemascope/schemascope/batch"
+	"github.com/schemascope/schemascope/readers/internal/padded"
 )
 
 // slots are values of one width as Parquet stores them, except that a boolean
@@ -23,7 +24,7 @@ func (s slots) slice(from, to int) slots {
 
 // gather returns the values at these indices, which are in range, in a buffer.
 func (s slots) gather(indices []uint32, buffer *[]byte) slots {
-	*buffer = sized(*buffer, len(indices)*s.width)
+	*buffer = padded.Sized(*buffer, len(indices)*s.width)
 	switch s.width {
 	case 1:
 		gatherAs[uint8](*buffer, s.data, indices)

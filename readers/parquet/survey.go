@@ -5,6 +5,8 @@ import (
 	"math/bits"
 
 	"github.com/apache/arrow-go/v18/arrow"
+
+	"github.com/schemascope/schemascope/readers/internal/padded"
 )
 
 // sink takes values and the row of the first, counted from the start of a span.
@@ -105,7 +107,7 @@ func (u *usage) mark(indices *runs, count, entries int, buffer []uint32) error {
 		return errIndex
 	}
 	if u.rows == 0 {
-		u.seen = sized(u.seen, entries)
+		u.seen = padded.Sized(u.seen, entries)
 		clear(u.seen)
 	}
 	u.rows += int64(count)
