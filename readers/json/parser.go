@@ -1,7 +1,6 @@
 package json
 
 import (
-	"errors"
 	"fmt"
 	"math"
 
@@ -36,18 +35,6 @@ type parser struct {
 }
 
 const failed = -1
-
-var (
-	errValue     = errors.New("invalid JSON: expected a value")
-	errNonFinite = errors.New("invalid JSON: NaN and Infinity are not JSON numbers; write null instead")
-	errNumber    = errors.New("invalid JSON: a malformed number")
-	errString    = errors.New("invalid JSON: a string is not closed, or holds a control character or a bad escape")
-	errKey       = errors.New("invalid JSON: expected a key in double quotes")
-	errColon     = errors.New("invalid JSON: expected ':' after a key")
-	errInObject  = errors.New("invalid JSON: expected ',' or '}'")
-	errInList    = errors.New("invalid JSON: expected ',' or ']'")
-	errExpansion = errors.New("a record's nested values take more than the limit of 2 GiB to spell out")
-)
 
 func (p *parser) fail(at int, problem error) int {
 	p.problem, p.problemAt = problem, at
@@ -224,9 +211,6 @@ func (p *parser) scalar(at int) (of kind, end int) {
 	}
 	if ok {
 		return of, end
-	}
-	if start := string(p.text[end : end+3]); start == "NaN" || start == "Inf" {
-		problem = errNonFinite
 	}
 	return null, p.fail(end, problem)
 }

@@ -1,7 +1,6 @@
 package json
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/schemascope/schemascope/readers"
@@ -17,12 +16,6 @@ const (
 	afterElement
 	afterComma
 	afterArray
-)
-
-var (
-	errNotObject  = errors.New("expected a JSON object: the file must hold one on each line, or one array of them")
-	errStrayComma = errors.New("invalid JSON: a comma between records that are not in an array")
-	errAfterArray = errors.New("invalid JSON: the file goes on after its array has ended")
 )
 
 // outcome is how far a text was parsed.
@@ -59,7 +52,7 @@ func (p *parser) parse(text []byte, stop int, from state) outcome {
 		}
 		p.dropLastRecord()
 		if result.state = before; p.problemAt < len(text) {
-			result.err = p.problem
+			result.err = diagnose(p.problem, text[at:p.problemAt], text[p.problemAt])
 		} else if len(text)-at > readers.MaxRecordBytes {
 			result.err, p.problemAt = readers.ErrRecordTooLong, at
 		}
@@ -95,7 +88,7 @@ func (s state) complaint(c byte) error {
 	case s == inSequence && c == ',':
 		return errStrayComma
 	case s == afterComma && c == ']':
-		return errValue
+		return errTrailingComma
 	default:
 		return errNotObject
 	}

@@ -44,11 +44,6 @@ type worker struct {
 
 const minReach = 1 << 10
 
-var (
-	errCutRecord = errors.New("invalid JSON: the file ends inside the record that starts here")
-	errCutArray  = errors.New("invalid JSON: the file ends before its array is closed")
-)
-
 func (s *scan) Read(ctx context.Context, emit readers.Emit) error {
 	w := &worker{scan: s, reach: s.blockSize}
 	w.resize(s.blockSize, 2*s.blockSize)

@@ -9,7 +9,6 @@ import (
 	"os"
 
 	"github.com/apache/arrow-go/v18/arrow"
-	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 	"github.com/apache/arrow-go/v18/arrow/memory"
 
@@ -104,38 +103,3 @@ func (f ipcFile) bytesAt(offset, length int64) ([]byte, error) {
 }
 
 func damagedAt(offset int64) error { return fmt.Errorf("at byte %d: %w", offset, guard.ErrDamaged) }
-
-// checked wraps a loader with a test of every offset and index in its record.
-func checked(offset int64, load loader) loader {
-	return func() (record arrow.RecordBatch, bytes int64, err error) {
-		err = guard.Run(func(error) error { return damagedAt(offset) }, func() (err error) {
-			if record, bytes, err = load(); err != nil {
-				return err
-			}
-			for _, column := range record.Columns() {
-				if record.NumRows() < 0 || !isSound(column) {
-					return damagedAt(offset)
-				}
-			}
-			return nil
-		})
-		return record, bytes, err
-	}
-}
-
-// Text is checked as bytes, since counting needs no slow test for UTF-8.
-var asBytes = map[arrow.Type]arrow.DataType{
-	arrow.STRING:       arrow.BinaryTypes.Binary,
-	arrow.LARGE_STRING: arrow.BinaryTypes.LargeBinary,
-	arrow.STRING_VIEW:  arrow.BinaryTypes.BinaryView,
-}
-
-func isSound(column arrow.Array) bool {
-	if binary, isText := asBytes[column.DataType().ID()]; isText {
-		data := array.NewData(binary, column.Len(), column.Data().Buffers(), nil, column.NullN(), column.Data().Offset())
-		defer data.Release()
-		column = array.MakeFromData(data)
-		defer column.Release()
-	}
-	return array.ValidateFull(column) == nil
-}

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 	"github.com/apache/arrow-go/v18/arrow/memory"
 
@@ -79,7 +80,11 @@ func TestDamageIsNeverAPanicOrAShortCount(t *testing.T) {
 		field("coded", &arrow.DictionaryType{IndexType: arrow.PrimitiveTypes.Int8, ValueType: text}),
 		field("views", arrow.ListOf(arrow.BinaryTypes.StringView)),
 	)
-	record := recordOf(parse(t, memory.DefaultAllocator, of, `[{"coded":"secret","views":["a secret that is long"]},null]`))
+	views := arrow.BinaryTypes.StringView
+	record := array.NewRecordBatch(arrow.NewSchema([]arrow.Field{field("nested", of), field("views", views)}, nil), []arrow.Array{
+		parse(t, memory.DefaultAllocator, of, `[{"coded":"secret","views":["a secret that is long"]},null]`),
+		parse(t, memory.DefaultAllocator, views, `[null,"a secret that is long"]`),
+	}, 2)
 	for framing := range framings {
 		content := encode(t, framing, record, record)
 		for at := 0; at < len(content); at += 4 {
