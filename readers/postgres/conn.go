@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"database/sql/driver"
 	"encoding/hex"
@@ -21,9 +22,6 @@ type conn struct {
 	dialectOfServer sqlsource.Dialect
 }
 
-// copyConn is a connection to PostgreSQL itself.
-type copyConn struct{ conn }
-
 func connect(ctx context.Context, config *pgconn.Config, scheme string) (sqlsource.Conn, error) {
 	raw, err := pgconn.ConnectConfig(ctx, config)
 	if err != nil {
@@ -37,7 +35,7 @@ func connect(ctx context.Context, config *pgconn.Config, scheme string) (sqlsour
 	}
 	major, _, _ := strings.Cut(raw.ParameterStatus("server_version"), ".")
 	version, _ := strconv.Atoi(major)
-	return copyConn{conn{raw, postgresDialect(version, raw.ParameterStatus("server_encoding"))}}, nil
+	return binaryConn{conn{raw, postgresDialect(version, raw.ParameterStatus("server_encoding"))}}, nil
 }
 
 func (c conn) dialect() sqlsource.Dialect { return c.dialectOfServer }
@@ -45,36 +43,39 @@ func (c conn) dialect() sqlsource.Dialect { return c.dialectOfServer }
 const byteaOID = 17
 
 func (c conn) Query(ctx context.Context, query sqlsource.Query, row func([]driver.Value) error) error {
+	var values []driver.Value
+	return c.run(ctx, query, nil, func(fields []pgconn.FieldDescription, cells [][]byte) error {
+		values = values[:0]
+		for i, cell := range cells {
+			if cell == nil {
+				values = append(values, nil)
+				continue
+			}
+			if fields[i].DataTypeOID == byteaOID && len(cell) >= 2 {
+				cells[i], _ = hex.AppendDecode(cell[:0], cell[2:]) // The dialects ask for hex.
+			}
+			values = append(values, &cells[i])
+		}
+		return row(values)
+	})
+}
+
+func (c conn) run(ctx context.Context, query sqlsource.Query, formats []int16, row func([]pgconn.FieldDescription, [][]byte) error) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	args := make([][]byte, len(query.Args))
 	for i, arg := range query.Args {
 		args[i] = []byte(arg)
 	}
-	result := c.ExecParams(ctx, query.SQL, args, nil, nil, nil)
-	var values []driver.Value
+	result := c.ExecParams(ctx, query.SQL, args, nil, nil, formats)
 	var err error
 	for err == nil && result.NextRow() {
-		values = values[:0]
-		cells := result.Values()
-		for i := range cells {
-			if cells[i] == nil {
-				values = append(values, nil)
-				continue
-			}
-			if digits := cells[i]; result.FieldDescriptions()[i].DataTypeOID == byteaOID && len(digits) >= 2 {
-				cells[i], _ = hex.AppendDecode(digits[:0], digits[2:]) // The dialects ask for hex.
-			}
-			values = append(values, &cells[i])
-		}
-		if err = row(values); err != nil {
-			cancel()
+		if err = row(result.FieldDescriptions(), result.Values()); err != nil {
+			cancel() // Otherwise Close would wait for the rest of the result.
 		}
 	}
-	if _, closing := result.Close(); err == nil {
-		return closing
-	}
-	return err
+	_, closing := result.Close()
+	return cmp.Or(err, closing)
 }
 
 // Close waits for the cancel request that pgx sends after a statement was abandoned.

@@ -1,10 +1,10 @@
 package postgres
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"database/sql/driver"
-	"encoding/binary"
 	"fmt"
 	"slices"
 	"strings"
@@ -51,26 +51,22 @@ func TestURLs(t *testing.T) {
 
 func FuzzBinaryRows(f *testing.F) {
 	var columns []sqlsource.Column
-	row := []byte{0, 0}
 	for kind := range sqlsource.Any {
 		columns = append(columns, sqlsource.Column{Column: batch.Column{Name: fmt.Sprint(kind)}, Type: sqlsource.Type{Kind: kind}})
-		row = append(binary.BigEndian.AppendUint32(row, 8), make([]byte, 8)...)
 	}
-	binary.BigEndian.PutUint16(row, uint16(len(columns)))
-	f.Add(row)
-	f.Add(append(slices.Clone(row), 0xff, 0xff))
-	f.Add(row[:len(row)-1])
-	f.Fuzz(func(t *testing.T, message []byte) {
+	f.Add(bytes.Repeat([]byte("12345678|"), len(columns)))
+	f.Add(bytes.Repeat([]byte(`1."\|`), len(columns)))
+	f.Add([]byte("too|few"))
+	f.Fuzz(func(t *testing.T, row []byte) {
+		values := 0
 		sink := sqlsource.NewSink(columns, func(b *batch.Batch) error {
 			for i := range b.Layout.Columns {
-				if values := b.Array(i); values.Len() != b.Rows || b.Rows*(2+4*len(columns)) > len(message) {
-					t.Errorf("%d bytes gave %d rows and %d values", len(message), b.Rows, values.Len())
-				}
+				values += b.Rows - b.Array(i).NullN()
 			}
 			return nil
 		})
-		if _, err := (&rowDecoder{sink: sink, started: true}).Write(message); err == nil {
-			_ = sink.Flush()
+		if cmp.Or(decodeRow(sink, bytes.Split(row, []byte("|"))), sink.Flush()) == nil && values != len(columns) {
+			t.Errorf("%d cells gave %d values", len(columns), values)
 		}
 	})
 }

@@ -1,15 +1,17 @@
 // Package postgres reads PostgreSQL, and CockroachDB and Redshift, which speak its
 // protocol.
 //
-// A PostgreSQL table is read by binary COPY, in ranges of blocks, on several
-// connections that share one exported snapshot.
+// A PostgreSQL table is read in ranges of blocks, on several connections that
+// share one exported snapshot.
 package postgres
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	neturl "net/url"
 	"regexp"
@@ -17,6 +19,7 @@ import (
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgproto3"
 
 	"github.com/schemascope/schemascope/readers/internal/sqlsource"
 )
@@ -36,6 +39,9 @@ func open(url *sqlsource.URL) (*sqlsource.Database, error) {
 		},
 	}, nil
 }
+
+// readBufferBytes saves most of the system calls that pgx's own 8 KiB would take.
+const readBufferBytes = 256 << 10
 
 var optionName = regexp.MustCompile(`^[\w.]+$`)
 
@@ -72,6 +78,9 @@ func configure(url *sqlsource.URL) (*pgconn.Config, error) {
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, sqlsource.ConnectTimeout)
 	config.RuntimeParams["application_name"] = cmp.Or(config.RuntimeParams["application_name"], "schemascope")
 	config.RuntimeParams["client_encoding"] = "UTF8"
+	config.BuildFrontend = func(r io.Reader, w io.Writer) *pgproto3.Frontend {
+		return pgproto3.NewFrontend(bufio.NewReaderSize(r, readBufferBytes), w)
+	}
 	return config, nil
 }
 

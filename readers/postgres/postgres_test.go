@@ -222,7 +222,7 @@ func testEncodings(t *testing.T, server *testserver.Server) {
 	}
 }
 
-// TestCockroachDialect runs the route without COPY on PostgreSQL, whose SQL it shares.
+// TestCockroachDialect runs the plain route on PostgreSQL, whose SQL it shares.
 func TestCockroachDialect(t *testing.T) {
 	server := testserver.Postgres(t)
 	server.Exec(t, userTypes...)

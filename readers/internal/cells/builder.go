@@ -104,12 +104,13 @@ func (b *Builder) lane(column int, of kind) *lane {
 	if l == nil {
 		l = b.addLane(column, of)
 	}
-	l.validity[b.rows/8] |= 1 << (b.rows % 8)
+	row := uint(b.rows) % maxRows
+	l.validity[row/8] |= 1 << (row % 8)
 	return l
 }
 
 func (b *Builder) addLane(column int, of kind) *lane {
-	l := newLane(of, b.capacity)
+	l := newLane(of, b.capacity, column)
 	b.columns[column].lanes[of], b.layout = l, nil
 	return l
 }
@@ -147,7 +148,7 @@ func (b *Builder) array(i int) arrow.Array { return b.listed[i].array(b.rows, b.
 // Reset empties the builder after its Batch has been used.
 func (b *Builder) Reset() {
 	for _, l := range b.listed {
-		clear(l.validity)
+		clear(l.validity[:(b.rows+7)/8])
 	}
 	b.rows, b.text = 0, b.text[:0]
 }

@@ -44,26 +44,28 @@ func (k kind) content() batch.Content {
 // lane holds the values of one kind in one column. Null slots keep stale values.
 type lane struct {
 	kind     kind
-	validity []byte
 	words    []int64
 	views    []batch.View
+	validity [maxRows / 8]byte
 }
 
-func newLane(of kind, rows int) *lane {
-	l := &lane{kind: of, validity: make([]byte, (rows+7)/8)}
+func newLane(of kind, rows, column int) *lane {
+	// Large allocations start on a page, which would put a row's cells in one cache set.
+	stagger := column % 32 * 8 * min(1, rows/1024)
+	l := &lane{kind: of}
 	if of < firstText {
-		l.words = make([]int64, rows)
+		l.words = make([]int64, stagger+rows)[stagger:]
 	} else {
-		l.views = make([]batch.View, rows)
+		l.views = make([]batch.View, stagger+rows)[stagger:]
 	}
 	return l
 }
 
 func (l *lane) array(rows int, text []byte, views *batch.ViewArray) arrow.Array {
-	nulls := rows - bitutil.CountSetBits(l.validity, 0, rows)
+	nulls := rows - bitutil.CountSetBits(l.validity[:], 0, rows)
 	if l.kind >= firstText {
-		return views.Of(l.views[:rows], text, l.validity, nulls)
+		return views.Of(l.views[:rows], text, l.validity[:], nulls)
 	}
-	buffers := []*memory.Buffer{memory.NewBufferBytes(l.validity), memory.NewBufferBytes(batch.Cast[byte](l.words))}
+	buffers := []*memory.Buffer{memory.NewBufferBytes(l.validity[:]), memory.NewBufferBytes(batch.Cast[byte](l.words))}
 	return array.MakeFromData(array.NewData(fixedTypes[l.kind], rows, buffers, nil, nulls, 0))
 }
