@@ -39,6 +39,8 @@ type Engine struct {
 	// if not nil, reports whether the server is at work on a query of the view slow.
 	Slow    string
 	Running func(t testing.TB) bool
+	// Kill, which needs Running, has the server end that query.
+	Kill func(t testing.TB)
 }
 
 // Case is a column, and what its profile must say.

@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"encoding/json"
 	"fmt"
 	"reflect"
 	"slices"
@@ -90,7 +91,8 @@ func (e Engine) testDetails(t *testing.T) {
 	}
 	for i, field := range streamed.Fields {
 		if !reflect.DeepEqual(field, pushed.Fields[i]) {
-			t.Errorf("details of %s differ\nstreaming: %+v\npushdown:  %+v", field.Name, field.Details, pushed.Fields[i].Details)
+			both, _ := json.Marshal([]pipeline.FieldReport{field, pushed.Fields[i]})
+			t.Errorf("the details differ by mode: %s", both)
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/schemascope/schemascope/internal/testserver"
 	"github.com/schemascope/schemascope/pipeline"
+	"github.com/schemascope/schemascope/readers"
 	"github.com/schemascope/schemascope/schema"
 )
 
@@ -53,23 +54,30 @@ func (e Engine) testCancel(t *testing.T) {
 	}
 	e.Exec(t, "CREATE VIEW slow AS "+e.Slow)
 	for name, mode := range Modes {
-		ctx, cancel := context.WithCancel(t.Context())
-		ended := make(chan error, 1)
-		go func() {
-			_, err := Profile(ctx, e.URL, mode, oneColumn("slow"), pipeline.Options{})
-			ended <- err
-		}()
-		if e.Running != nil {
-			testserver.Await(t, "the query to start", func() bool { return len(ended) > 0 || e.Running(t) })
-		} else {
-			time.Sleep(200 * time.Millisecond)
+		if err := e.stopSlowQuery(t, mode, func(cancel func()) { cancel() }); !errors.Is(err, context.Canceled) {
+			t.Errorf("%s: an interrupt gave the error %v", name, err)
 		}
-		cancel()
-		if err := <-ended; !errors.Is(err, context.Canceled) {
-			t.Errorf("%s: got the error %v", name, err)
-		}
-		if e.Running != nil {
-			testserver.Await(t, "the server to stop the query", func() bool { return !e.Running(t) })
+		if e.Kill != nil && e.stopSlowQuery(t, mode, func(func()) { e.Kill(t) }) == nil {
+			t.Errorf("%s: a killed query gave a report", name)
 		}
 	}
+}
+
+// stopSlowQuery returns the error of a profile that is stopped midway.
+func (e Engine) stopSlowQuery(t *testing.T, mode readers.Pushdown, stop func(cancel func())) error {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	ended := make(chan error, 1)
+	go func() {
+		_, err := Profile(ctx, e.URL, mode, oneColumn("slow"), pipeline.Options{})
+		ended <- err
+	}()
+	if e.Running == nil {
+		time.Sleep(200 * time.Millisecond)
+	} else {
+		testserver.Await(t, "the query to start", func() bool { return len(ended) > 0 || e.Running(t) })
+		defer testserver.Await(t, "the server to stop the query", func() bool { return !e.Running(t) })
+	}
+	stop(cancel)
+	return <-ended
 }

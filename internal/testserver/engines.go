@@ -55,15 +55,18 @@ func MariaDB(t testing.TB, options ...string) *Server {
 }
 
 // ClickHouse starts ClickHouse, with the databases default and private. The user
-// guest, whose password is guest-secret, may use only the first.
+// guest, whose password is guest-secret, may use only the first, and read only a
+// thousand rows of a table.
 func ClickHouse(t testing.TB) *Server {
 	t.Helper()
 	program := find(t, "clickhouse-server", "/usr/sbin")
 	h, port, httpPort := newHome(t, true), freePort(t), freePort(t)
-	const account = "<networks><ip>127.0.0.1</ip></networks><profile>default</profile><quota>default</quota>"
-	users := h.write("users.xml", `<yandex><profiles><default/></profiles><quotas><default/></quotas><users>
-		<default><password/>`+account+`</default>
-		<guest><password>guest-secret</password>`+account+`<allow_databases><database>default</database></allow_databases></guest>
+	const account = "<networks><ip>127.0.0.1</ip></networks><quota>default</quota>"
+	users := h.write("users.xml", `<yandex><profiles><default/>
+		<limited><max_rows_to_read>1000</max_rows_to_read><read_overflow_mode>break</read_overflow_mode></limited>
+		</profiles><quotas><default/></quotas><users>
+		<default><password/><profile>default</profile>`+account+`</default>
+		<guest><password>guest-secret</password><profile>limited</profile>`+account+`<allow_databases><database>default</database></allow_databases></guest>
 		</users></yandex>`)
 	config := h.write("config.xml", fmt.Sprintf(`<yandex>
 		<logger><level>warning</level><console>1</console></logger>

@@ -6,6 +6,7 @@ import (
 	"context"
 	"database/sql/driver"
 	"errors"
+	"fmt"
 	neturl "net/url"
 	"os"
 	"slices"
@@ -33,15 +34,29 @@ func open(url *sqlsource.URL) (*sqlsource.Database, error) {
 			plain, err := connect(ctx)
 			return conn{plain, settings}, err
 		},
-		// A user who is read-only already may not change that setting.
 		Adapt: func(ctx context.Context, first sqlsource.Conn, _ *sqlsource.Dialect) error {
-			row, err := sqlsource.QueryRow(ctx, first, sqlsource.Query{SQL: "SELECT value FROM system.settings WHERE name = 'readonly'"})
-			if slices.Equal(row, []string{"0"}) {
-				settings["readonly"] = 2 // Level 1 would refuse the settings that the driver sends.
-			}
-			return err
+			return chooseSettings(ctx, first, settings)
 		},
 	}, nil
+}
+
+// chooseSettings changes only what needs it, since a read-only user may change nothing.
+// An overflow mode other than throw would cut a result short in silence.
+func chooseSettings(ctx context.Context, first sqlsource.Conn, settings clickhouse.Settings) error {
+	var names []string
+	err := first.Query(ctx, sqlsource.Query{SQL: `
+		SELECT name FROM system.settings
+		WHERE name = 'readonly' AND value = '0' OR name LIKE '%overflow_mode%' AND value IN ('break', 'any')
+			AND changed`}, func(values []driver.Value) error {
+		names = append(names, fmt.Sprint(values[0]))
+		return nil
+	})
+	for _, name := range names {
+		if settings[name] = "throw"; name == "readonly" {
+			settings[name] = 2 // Level 1 would refuse the settings that the driver sends.
+		}
+	}
+	return err
 }
 
 // conn sends settings with each statement, since HTTP has no session to keep them.

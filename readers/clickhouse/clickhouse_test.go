@@ -43,6 +43,7 @@ func TestClickHouse(t *testing.T) {
 		Running: func(t testing.TB) bool {
 			return server.Count(t, "SELECT count() FROM system.processes WHERE query LIKE '%`slow`'") > 0
 		},
+		Kill: func(t testing.TB) { server.Exec(t, "KILL QUERY WHERE query LIKE '%`slow`'") },
 	})
 
 	server.Exec(t, "CREATE TABLE strict (e Nullable(Enum8('yes' = 1, 'no' = 2)), tags Array(String), n UInt8) ENGINE = MergeTree ORDER BY n",
@@ -53,6 +54,15 @@ func TestClickHouse(t *testing.T) {
 	}
 	if got, want := conformance.Catalog(t, server.URL, "strict"), []string{"e string null", "tags json", "n integer"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+
+	// The guest's profile ends a query in silence after a thousand rows.
+	server.Exec(t, "CREATE TABLE many ENGINE = Log AS SELECT number FROM system.numbers LIMIT 500000")
+	for name, mode := range conformance.Modes {
+		guest := strings.Replace(server.URL, "default@", "guest:guest-secret@", 1)
+		if report, err := conformance.Profile(t.Context(), guest, mode, schema.Entity{Name: "many"}, pipeline.Options{}); err == nil {
+			t.Errorf("%s: got %d rows", name, report.RowCount)
+		}
 	}
 
 	server.Exec(t, "CREATE VIEW access AS SELECT value AS v FROM system.settings WHERE name = 'readonly' AND value != '0'")

@@ -105,3 +105,17 @@ func TestBadFiles(t *testing.T) {
 		t.Errorf("the folder now holds %v", entries)
 	}
 }
+
+func TestPushdownOfAChangingTableInventsNoNulls(t *testing.T) {
+	path, exec := create(t)
+	exec(t, "CREATE VIEW t AS SELECT i::text AS a, (-i)::text AS b, i::text || '.5' AS c, i FROM range(100000) r(i) WHERE random() < 0.5")
+	report, err := conformance.Profile(t.Context(), path, readers.PushdownOn, schema.Entity{Name: "t"}, pipeline.Options{})
+	if err != nil || !strings.Contains(strings.Join(report.Notes, ""), "changed between two queries") {
+		t.Fatalf("got the notes %q and the error %v", report.Notes, err)
+	}
+	for _, field := range report.Fields {
+		if field.NullCount != 0 || field.DistinctCount > report.RowCount {
+			t.Errorf("got %+v", field)
+		}
+	}
+}

@@ -39,6 +39,8 @@ var cases = []conformance.Case{
 	{Type: "point", Values: values("point(1, 2) | point(2, 1)"), Distinct: 2, Inferred: schema.String},
 }
 
+const slowQueries = " FROM information_schema.processlist WHERE info LIKE '%`slow`'"
+
 func TestMariaDB(t *testing.T) {
 	certificate := testserver.NewCertificate(t)
 	server := testserver.MariaDB(t, "--ssl-cert="+certificate, "--ssl-key="+certificate)
@@ -49,13 +51,20 @@ func TestMariaDB(t *testing.T) {
 	guest := strings.Replace(server.URL, "root", "guest:guest-secret", 1)
 	conformance.Run(t, conformance.Engine{
 		URL: server.URL, Exec: server.Exec, Quote: "`", Integer: "bigint", Text: "varchar(20) COLLATE utf8mb4_general_ci", Cases: cases,
-		Deny: func(testing.TB) string { return guest },
-		Slow: "SELECT max(a.seq ^ b.seq) AS v FROM seq_1_to_9999999 a, seq_1_to_9999999 b",
-		Running: func(t testing.TB) bool {
-			return server.Count(t, "SELECT count(*) FROM information_schema.processlist WHERE info LIKE '%`slow`' AND id <> connection_id()") > 0
+		Deny:    func(testing.TB) string { return guest },
+		Slow:    "SELECT max(a.seq ^ b.seq) AS v FROM seq_1_to_9999999 a, seq_1_to_9999999 b",
+		Running: func(t testing.TB) bool { return server.Count(t, "SELECT count(*)"+slowQueries) > 0 },
+		Kill: func(t testing.TB) {
+			server.Exec(t, fmt.Sprint("KILL QUERY ", server.Count(t, "SELECT id"+slowQueries)))
 		},
 	})
 
+	t.Run("read-only", func(t *testing.T) {
+		server.Exec(t, "CREATE SEQUENCE counter", "CREATE VIEW writes AS SELECT nextval(counter) AS v")
+		if _, err := conformance.Profile(t.Context(), server.URL, readers.PushdownOff, schema.Entity{Name: "writes"}, pipeline.Options{}); err == nil || !strings.Contains(err.Error(), "READ ONLY") {
+			t.Errorf("got the error %v", err)
+		}
+	})
 	t.Run("catalog", func(t *testing.T) {
 		want := []string{"a integer pk", "b string unique", "c decimal null", "d datetime null"}
 		if got := conformance.Catalog(t, server.URL, "described"); !slices.Equal(got, want) {

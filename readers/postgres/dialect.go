@@ -37,20 +37,22 @@ const tablesQuery = `
 	WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND CASE WHEN $1::text <> '' THEN n.nspname = $1::text
 		ELSE n.nspname NOT IN ('pg_catalog', 'pg_extension') AND pg_catalog.pg_table_is_visible(c.oid) END`
 
-// columnsQuery names a domain by its base type, and other user types by their kind.
+// columnsQuery names a domain by its base type, other user types by their kind, and
+// a numeric with a fixed scale decimal.
 const columnsQuery = `
-	WITH RECURSIVE typed(relation, number, name, required, type) AS (
-		SELECT c.oid, a.attnum, a.attname, a.attnotnull, a.atttypid
+	WITH RECURSIVE typed(relation, number, name, required, modifier, type) AS (
+		SELECT c.oid, a.attnum, a.attname, a.attnotnull, a.atttypmod, a.atttypid
 		FROM pg_catalog.pg_attribute a
 		JOIN pg_catalog.pg_class c ON c.oid = a.attrelid
 		JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
 		WHERE n.nspname = $1 AND c.relname = $2 AND a.attnum > 0 AND NOT a.attisdropped
 	UNION ALL
-		SELECT relation, number, name, required, t.typbasetype
+		SELECT relation, number, name, required, modifier, t.typbasetype
 		FROM typed JOIN pg_catalog.pg_type t ON t.oid = type WHERE t.typtype = 'd'
 	)
 	SELECT name,
 		CASE WHEN t.typtype = 'e' THEN 'enum' WHEN t.typtype = 'c' THEN 'record'
+			WHEN t.typname = 'numeric' AND modifier >= 0 THEN 'decimal'
 			WHEN t.typcategory = 'A' AND t.typname <> '_numeric' THEN 'array' ELSE t.typname::text END,
 		NOT required,
 		EXISTS (SELECT 1 FROM pg_catalog.pg_constraint k WHERE k.conrelid = relation AND k.contype = 'p' AND number = ANY (k.conkey)),
@@ -60,7 +62,7 @@ const columnsQuery = `
 
 func postgresDialect(version int, encoding string) sqlsource.Dialect {
 	dialect := sharedDialect()
-	dialect.Type = func(name string) sqlsource.Type { return typeOf(name, ` COLLATE "C"`, "scale({}) > 0") }
+	dialect.Type = func(name string) sqlsource.Type { return typeOf(name, ` COLLATE "C"`) }
 	// Rows are numbered in the order of their blocks.
 	dialect.Begin = append(dialect.Begin, "SET LOCAL synchronize_seqscans = off")
 	if encoding == "SQL_ASCII" { // Such a database holds any bytes, which need not be UTF-8.
@@ -75,11 +77,11 @@ func postgresDialect(version int, encoding string) sqlsource.Dialect {
 func cockroachDialect() sqlsource.Dialect {
 	dialect := sharedDialect()
 	// A cast to text drops a collation, and plain text compares by its bytes.
-	dialect.Type = func(name string) sqlsource.Type { return typeOf(name, "", "strpos({}::text, '.') > 0") }
+	dialect.Type = func(name string) sqlsource.Type { return typeOf(name, "") }
 	return dialect
 }
 
-func typeOf(name string, bytewise, fraction sqlsource.Template) sqlsource.Type {
+func typeOf(name string, bytewise sqlsource.Template) sqlsource.Type {
 	asText := func(kind sqlsource.Kind) sqlsource.Type {
 		return sqlsource.Type{Kind: kind, Read: "{}::text" + bytewise}
 	}
@@ -92,8 +94,10 @@ func typeOf(name string, bytewise, fraction sqlsource.Template) sqlsource.Type {
 		return sqlsource.Type{Kind: sqlsource.Int, Read: "{}::int8"}
 	case "float4", "float8":
 		return sqlsource.Type{Kind: sqlsource.Float, Read: "{}::float8"}
+	case "decimal":
+		return sqlsource.Type{Kind: sqlsource.Decimal}
 	case "numeric":
-		return sqlsource.Type{Kind: sqlsource.Decimal, Fraction: fraction}
+		return sqlsource.Type{Kind: sqlsource.Decimal, Read: "{}::text", Key: "{}", Fraction: "strpos({}::text, '.') > 0"}
 	case "money":
 		return sqlsource.Type{Kind: sqlsource.Decimal, Read: "{}::numeric"}
 	case "date":

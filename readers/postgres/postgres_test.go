@@ -67,6 +67,9 @@ func TestPostgres(t *testing.T) {
 		Running: func(t testing.TB) bool {
 			return server.Count(t, "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'") > 0
 		},
+		Kill: func(t testing.TB) {
+			server.Exec(t, "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE wait_event = 'PgSleep'")
+		},
 	})
 	server.Exec(t, `CREATE TABLE big AS SELECT n, repeat('x', 500) AS pad, CASE WHEN n = 70001 THEN 'oops' ELSE '5' END AS qty
 		FROM generate_series(1, 80000) n`)

@@ -192,11 +192,8 @@ func (a *aggregator) Values(ctx context.Context, index int, tokens []string, emi
 	if len(tokens) > 0 {
 		statement += " WHERE " + holdsAny(column, tokens)
 	}
-	groups := []string{column.read(), column.key()}
-	if fraction := column.Type.Fraction; fraction != "" {
-		groups = append(groups, "CASE WHEN "+fraction.Of(column.sql)+" THEN 1 ELSE 0 END")
-	}
-	statement += " GROUP BY " + strings.Join(slices.Compact(groups), ", ")
+	// Either may tell apart values that the other takes as one.
+	statement += " GROUP BY " + strings.Join(slices.Compact([]string{column.read(), column.key()}), ", ")
 
 	var weights []int64
 	sink := newPartialSink(column, func(b *batch.Batch) error {

@@ -22,7 +22,8 @@ type Type struct {
 	// where the driver drops the zeros that end a fraction.
 	Scale int
 	// Fraction, for a decimal without a fixed scale, is the condition that Read
-	// spells a value with a point, since 5 and 5.0 are one value of two types.
+	// spells a value with a point, since 5 and 5.0 are one value of two types. Read
+	// must then keep them apart.
 	Fraction Template
 	// Fields lists the members of a struct, which become dotted columns.
 	Fields []Field
