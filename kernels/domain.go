@@ -69,15 +69,19 @@ type pendingInt struct {
 	value  int64
 }
 
-// addPending empties the worker's pending list, of at most stride values.
+// addPending empties the worker's pending list.
 func (c *Column) addPending() {
 	w := c.worker
 	for len(w.pending) > 0 {
 		domain, picked, left := w.pending[0].domain, 0, 0
 		for _, next := range w.pending {
-			w.picked[picked&lastSlot], w.pending[left] = next.value, next
-			picked += one(next.domain == domain)
-			left += one(next.domain != domain)
+			if next.domain == domain && picked < stride {
+				w.picked[picked] = next.value
+				picked++
+			} else {
+				w.pending[left] = next
+				left++
+			}
 		}
 		w.pending = w.pending[:left]
 		c.addInts(domain, w.picked[:picked])

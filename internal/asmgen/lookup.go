@@ -6,50 +6,289 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// lookUpViews is distinct.lookUpPortable. It is scalar code: the compiler runs
-// out of registers in that loop, and doubles its length.
-func lookUpViews() {
-	const classByte, labelBits = 3, 0xff800000
-	TEXT("lookUpBMI2", NOSPLIT, "func(slots *uint64, shift uint64, seeds *uint64, views *uint64, n int, classes *uint8, missed *uint16) (misses int)")
-	slots, shift, seeds, views := param("slots"), param("shift"), param("seeds"), param("views")
-	classes, missed := param("classes"), param("missed")
-	row, misses, keyBits := GP64(), GP64(), GP64()
+// The lookups of package distinct. Each is a few short loops over the same keys,
+// since a CPU overlaps short chains of instructions far better than one long one.
+func lookUps() {
+	lookUpShort()
+	hashLong()
+	findRecords()
+	matchRecords()
+}
+
+// The offsets of a hasher's words.
+const (
+	headSeed   = 0
+	tailSeed   = 8
+	spreadSeed = 16
+	moreSeeds  = 24
+)
+
+func argument(name string) Mem {
+	resolved, err := Param(name).Resolve()
+	if err != nil {
+		panic(err)
+	}
+	return resolved.Addr
+}
+
+// forRows repeats body for each row below the argument n, which is not zero.
+func forRows(label string, body func(row GPVirtual)) {
+	row := GP64()
 	XORL(row.As32(), row.As32())
-	XORL(misses.As32(), misses.As32())
-	MOVQ(U64(^uint64(labelBits)), keyBits)
-	n, _ := Param("n").Resolve()
-
-	Label("view")
-	slot, head := GP64(), GP64()
-	MOVQ(Mem{Base: views}, RDX)
-	MOVQ(Mem{Base: views, Disp: 8}, slot)
-	XORQ(Mem{Base: seeds}, RDX)
-	XORQ(Mem{Base: seeds, Disp: 8}, slot)
-	MULXQ(slot, slot, RDX)
-	XORQ(RDX, slot)
-	IMULQ(Mem{Base: seeds, Disp: 16}, slot)
-	SHRXQ(shift, slot, slot)
-	SHLQ(U8(4), slot)
-
-	Comment("A slot that holds another view gives class zero, as a vacant one does.")
-	class := GP32()
-	MOVQ(Mem{Base: slots, Index: slot, Scale: 1}, head)
-	MOVQ(Mem{Base: slots, Index: slot, Scale: 1, Disp: 8}, RDX)
-	MOVBLZX(Mem{Base: slots, Index: slot, Scale: 1, Disp: classByte}, class)
-	ANDQ(keyBits, head)
-	XORQ(Mem{Base: views}, head)
-	XORQ(Mem{Base: views, Disp: 8}, RDX)
-	XORL(slot.As32(), slot.As32())
-	ORQ(RDX, head)
-	CMOVLNE(slot.As32(), class)
-	MOVB(class.As8(), Mem{Base: classes, Index: row, Scale: 1})
-	MOVW(row.As16(), Mem{Base: missed, Index: misses, Scale: 2})
-	CMPL(class, U8(1))
-	ADCQ(U8(0), misses)
-	ADDQ(U8(16), views)
+	Label(label)
+	body(row)
 	INCQ(row)
-	CMPQ(row, n.Addr)
-	JL(LabelRef("view"))
+	CMPQ(row, argument("n"))
+	JL(LabelRef(label))
+}
+
+// fold multiplies RDX by into, and leaves the XOR of the product's halves in into.
+func fold(into GPVirtual) {
+	MULXQ(into, into, RDX)
+	XORQ(RDX, into)
+}
+
+func lookUpShort() {
+	const classByte, labelBits = 3, 0xff800000
+	TEXT("lookUpShortAVX2", NOSPLIT,
+		"func(slots *uint64, shift uint64, seeds *uint64, views *uint64, n int, homes *uint64, classes *uint8, missed *uint16) (misses int)")
+	slots, shift, seeds, view, homes := param("slots"), param("shift"), param("seeds"), param("views"), param("homes")
+	forRows("hash", func(row GPVirtual) {
+		home := GP64()
+		MOVQ(Mem{Base: view}, RDX)
+		MOVQ(Mem{Base: view, Disp: 8}, home)
+		XORQ(Mem{Base: seeds, Disp: headSeed}, RDX)
+		XORQ(Mem{Base: seeds, Disp: tailSeed}, home)
+		fold(home)
+		IMULQ(Mem{Base: seeds, Disp: spreadSeed}, home)
+		SHRXQ(shift, home, home)
+		ADDQ(home, home)
+		PREFETCHT0(Mem{Base: slots, Index: home, Scale: 8})
+		MOVQ(home, Mem{Base: homes, Index: row, Scale: 8})
+		ADDQ(U8(16), view)
+	})
+
+	view, classes, keyBits, zero := param("views"), param("classes"), GP64(), GP32()
+	MOVQ(U64(^uint64(labelBits)), keyBits)
+	XORL(zero, zero)
+	forRows("compare", func(row GPVirtual) {
+		home, head, tail, class := GP64(), GP64(), GP64(), GP32()
+		MOVQ(Mem{Base: homes, Index: row, Scale: 8}, home)
+		MOVQ(Mem{Base: slots, Index: home, Scale: 8}, head)
+		MOVQ(Mem{Base: slots, Index: home, Scale: 8, Disp: 8}, tail)
+		MOVBLZX(Mem{Base: slots, Index: home, Scale: 8, Disp: classByte}, class)
+		ANDQ(keyBits, head)
+		XORQ(Mem{Base: view}, head)
+		XORQ(Mem{Base: view, Disp: 8}, tail)
+		ORQ(tail, head)
+		CMOVLNE(zero, class)
+		MOVB(class.As8(), Mem{Base: classes, Index: row, Scale: 1})
+		ADDQ(U8(16), view)
+	})
+	listUnlabelled(classes)
+}
+
+// listUnlabelled lists the rows of class zero, and returns their number. It goes
+// by sixteen rows, most of which have none.
+func listUnlabelled(classes GPVirtual) {
+	missed, misses, row, zeros := param("missed"), GP64(), GP64(), XMM()
+	VPXOR(zeros, zeros, zeros)
+	XORL(misses.As32(), misses.As32())
+	XORL(row.As32(), row.As32())
+	stop, class := GP64(), GP32()
+	Label("group")
+	LEAQ(Mem{Base: row, Disp: 16}, stop)
+	CMPQ(stop, argument("n"))
+	JG(LabelRef("last"))
+	found := XMM()
+	VPCMPEQB(Mem{Base: classes, Index: row, Scale: 1}, zeros, found)
+	VPMOVMSKB(found, class)
+	TESTL(class, class)
+	JNZ(LabelRef("each"))
+	MOVQ(stop, row)
+	JMP(LabelRef("group"))
+	Label("last")
+	MOVQ(argument("n"), stop)
+	CMPQ(row, stop)
+	JL(LabelRef("each"))
+	Store(misses, ReturnIndex(0))
+	RET()
+	Label("each")
+	MOVW(row.As16(), Mem{Base: missed, Index: misses, Scale: 2})
+	CMPB(Mem{Base: classes, Index: row, Scale: 1}, U8(1))
+	ADCQ(U8(0), misses)
+	INCQ(row)
+	CMPQ(row, stop)
+	JL(LabelRef("each"))
+	JMP(LabelRef("group"))
+}
+
+// longKey loads the start and length of the key of the i-th listed row.
+func longKey(views, rows, data, i GPVirtual) (start, length, row GPVirtual) {
+	start, length, row = GP64(), GP64(), GP64()
+	MOVWLZX(Mem{Base: rows, Index: i, Scale: 2}, row.As32())
+	LEAQ(Mem{Base: row, Index: row, Scale: 1}, start)
+	MOVL(Mem{Base: views, Index: start, Scale: 8}, length.As32())
+	MOVL(Mem{Base: views, Index: start, Scale: 8, Disp: 12}, start.As32())
+	ADDQ(data, start)
+	return start, length, row
+}
+
+// overlap returns how far a key of some length falls short of 16 bytes, negated.
+func overlap(length GPVirtual) GPVirtual {
+	short, sign := GP64(), GP64()
+	LEAQ(Mem{Base: length, Disp: -16}, short)
+	MOVQ(short, sign)
+	SARQ(U8(63), sign)
+	ANDQ(sign, short)
+	return short
+}
+
+func hashLong() {
+	TEXT("hashLongAVX2", NOSPLIT, "func(seeds *uint64, views *uint64, rows *uint16, n int, data *byte, tags *uint64, slots *uint64, shift uint64)")
+	seeds, views, rows, data := param("seeds"), param("views"), param("rows"), param("data")
+	forRows("key", func(i GPVirtual) {
+		start, length, _ := longKey(views, rows, data, i)
+		short, last, front, back := overlap(length), GP64(), GP64(), GP64()
+		LEAQ(Mem{Base: start, Index: length, Scale: 1, Disp: -16}, last)
+		MOVQ(Mem{Base: start}, RDX)
+		MOVQ(Mem{Base: start, Index: short, Scale: 1, Disp: 8}, front)
+		XORQ(Mem{Base: seeds, Disp: headSeed}, RDX)
+		XORQ(Mem{Base: seeds, Disp: tailSeed}, front)
+		fold(front)
+		NEGQ(short)
+		MOVQ(Mem{Base: last, Index: short, Scale: 1}, RDX)
+		MOVQ(Mem{Base: last, Disp: 8}, back)
+		XORQ(Mem{Base: seeds, Disp: moreSeeds}, RDX)
+		XORQ(Mem{Base: seeds, Disp: moreSeeds + 8}, back)
+		fold(back)
+
+		Label("middle")
+		ADDQ(U8(16), start)
+		CMPQ(start, last)
+		JAE(LabelRef("hashed"))
+		for lane, into := range []GPVirtual{front, back} {
+			MOVQ(Mem{Base: start}, RDX)
+			XORQ(Mem{Base: seeds, Disp: lane * moreSeeds}, RDX)
+			XORQ(Mem{Base: start, Disp: 8}, into)
+			fold(into)
+			if lane == 0 {
+				ADDQ(U8(16), start)
+				CMPQ(start, last)
+				CMOVQHI(last, start)
+			}
+		}
+		JMP(LabelRef("middle"))
+
+		Label("hashed")
+		XORQ(back, front)
+		ADDQ(length, front)
+		IMULQ(Mem{Base: seeds, Disp: spreadSeed}, front)
+		SHRQ(U8(32), front)
+		SHLQ(U8(32), front)
+		MOVQ(front, Mem{Base: param("tags"), Index: i, Scale: 8})
+		SHRXQ(param("shift"), front, front)
+		slots := param("slots")
+		PREFETCHT0(Mem{Base: slots, Index: front, Scale: 8})
+		PREFETCHT0(Mem{Base: slots, Index: front, Scale: 8, Disp: 24})
+	})
+	RET()
+}
+
+// findRecords looks for each tag in four slots from its home, and writes the
+// address of the first match's record, or zero.
+func findRecords() {
+	const offsetBits, alignment, sliceHeader = 19, 4, 24
+	TEXT("findRecordsAVX2", NOSPLIT, "func(tags *uint64, n int, slots *uint64, shift uint64, lastHome uint64, blocks *[]byte, records *uint64)")
+	tags, slots, shift, lastHome, blocks, records := param("tags"), param("slots"), param("shift"), param("lastHome"), param("blocks"), param("records")
+	zero := GP64()
+	XORL(zero.As32(), zero.As32())
+	forRows("tag", func(i GPVirtual) {
+		home, matches, wanted := GP64(), GP64(), YMM()
+		SHRXQ(shift, Mem{Base: tags, Index: i, Scale: 8}, home)
+		CMPQ(home, lastHome)
+		CMOVQHI(lastHome, home)
+		LEAQ(Mem{Base: slots, Index: home, Scale: 8}, home)
+		VPBROADCASTQ(Mem{Base: tags, Index: i, Scale: 8}, wanted)
+		VPCMPEQD(Mem{Base: home}, wanted, wanted)
+		VMOVMSKPD(wanted, matches.As32())
+		TZCNTL(matches.As32(), matches.As32())
+		Comment("With no match the count is 32, and the carry is set.")
+		CMOVQCS(zero, matches)
+		MOVL(Mem{Base: home, Index: matches, Scale: 8}, home.As32())
+		CMOVQCS(zero, home)
+		MOVQ(home, Mem{Base: records, Index: i, Scale: 8})
+	})
+	VZEROUPPER()
+	forRows("place", func(i GPVirtual) {
+		place, block := GP64(), GP64()
+		MOVQ(Mem{Base: records, Index: i, Scale: 8}, place)
+		MOVQ(place, block)
+		ANDQ(U32(1<<offsetBits-1), place)
+		SHRQ(U8(offsetBits), block)
+		Comment("No record has block zero. Its entry is nil, which makes the address zero.")
+		LEAQ(Mem{Base: block, Index: block, Scale: 2}, block)
+		MOVQ(Mem{Base: blocks, Index: block, Scale: sliceHeader / 3}, block)
+		LEAQ(Mem{Base: block, Index: place, Scale: alignment}, place)
+		MOVQ(place, Mem{Base: records, Index: i, Scale: 8})
+		CMOVQEQ(records, place)
+		PREFETCHT0(Mem{Base: place})
+		PREFETCHT0(Mem{Base: place, Disp: 36})
+	})
+	RET()
+}
+
+// matchRecords writes the class of each row whose key is in its record, and lists
+// the indexes of the others.
+func matchRecords() {
+	const headerSize, lengthBits = 5, 1<<31 - 1
+	TEXT("matchRecordsAVX2", NOSPLIT,
+		"func(views *uint64, rows *uint16, n int, data *byte, records *uint64, classes *uint8, missed *uint16) (misses int)")
+	views, rows, data, misses := param("views"), param("rows"), param("data"), GP64()
+	XORL(misses.As32(), misses.As32())
+	forRows("key", func(i GPVirtual) {
+		record, differ := GP64(), GP64()
+		MOVQ(Mem{Base: param("records"), Index: i, Scale: 8}, record)
+		TESTQ(record, record)
+		JZ(LabelRef("miss"))
+		start, length, row := longKey(views, rows, data, i)
+		MOVL(Mem{Base: record}, differ.As32())
+		ANDL(U32(lengthBits), differ.As32())
+		XORQ(length, differ)
+		JNZ(LabelRef("miss"))
+		word := GP64()
+		MOVBLZX(Mem{Base: record, Disp: headerSize - 1}, word.As32())
+		MOVB(word.As8(), Mem{Base: param("classes"), Index: row, Scale: 1})
+		CMPQ(length, U8(16))
+		JAE(LabelRef("vectors"))
+		MOVQ(Mem{Base: start}, differ)
+		XORQ(Mem{Base: record, Disp: headerSize}, differ)
+		MOVQ(Mem{Base: start, Index: length, Scale: 1, Disp: -8}, word)
+		XORQ(Mem{Base: record, Index: length, Scale: 1, Disp: headerSize - 8}, word)
+		ORQ(word, differ)
+		JZ(LabelRef("next"))
+		JMP(LabelRef("miss"))
+
+		Label("vectors")
+		Comment("Compare the first 16 bytes, and then go back from the end.")
+		bytes, all := XMM(), XMM()
+		VMOVDQU(Mem{Base: start}, all)
+		VPXOR(Mem{Base: record, Disp: headerSize}, all, all)
+		Label("back")
+		VMOVDQU(Mem{Base: start, Index: length, Scale: 1, Disp: -16}, bytes)
+		VPXOR(Mem{Base: record, Index: length, Scale: 1, Disp: headerSize - 16}, bytes, bytes)
+		VPOR(bytes, all, all)
+		SUBQ(U8(16), length)
+		CMPQ(length, U8(16))
+		JG(LabelRef("back"))
+		VPTEST(all, all)
+		JZ(LabelRef("next"))
+
+		Label("miss")
+		MOVW(i.As16(), Mem{Base: param("missed"), Index: misses, Scale: 2})
+		INCQ(misses)
+		Label("next")
+	})
 	Store(misses, ReturnIndex(0))
 	RET()
 }

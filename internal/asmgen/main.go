@@ -13,7 +13,7 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-var generators = map[string]func(){"index": csvIndex, "shortnum": shortNumbers, "members": jsonMembers, "lookup": lookUpViews, "prefetch": prefetch}
+var generators = map[string]func(){"index": csvIndex, "shortnum": shortNumbers, "members": jsonMembers, "lookup": lookUps, "prefetch": prefetch}
 
 func main() {
 	flag.Parse()

@@ -52,12 +52,13 @@ func number(value []byte, wanted Mask) Mask {
 	digits := end - start
 	zeroLed := digits > 0 && value[start] == '0'
 
-	mask := Numbers
+	mask := fraction(value, end, digits)
+	// What reads as a fraction could be a group only if it had three digits.
+	mayGroup := mask == 0 || len(value)-end == 1+groupDigits || (len(value)-end > 1+groupDigits && !isDigit(value[end+1+groupDigits]))
 	if digits > groupDigits {
-		mask = byGroup[0]
+		mask &= byGroup[0]
 	}
-	mask &= fraction(value, end, digits)
-	if digits > 0 && digits <= groupDigits && end < len(value) && !zeroLed {
+	if mayGroup && digits > 0 && digits <= groupDigits && end < len(value) && !zeroLed {
 		mask |= grouped(value, end)
 	}
 	if mask == 0 {
@@ -158,14 +159,20 @@ func separator(rest []byte) (group byte, width int) {
 
 // skipDigits returns the index of the first non-digit from at on.
 func skipDigits(value []byte, at int) int {
-	for ; at+8 <= len(value); at += 8 {
-		word := binary.LittleEndian.Uint64(value[at:]) ^ 0x3030303030303030
+	const wordSize = 8
+	if len(value) < wordSize {
+		for at < len(value) && isDigit(value[at]) {
+			at++
+		}
+		return at
+	}
+	for ; at < len(value); at += wordSize {
+		// The last word overlaps the one before, and zeros, which are no digits, fill its place.
+		from := min(at, len(value)-wordSize)
+		word := binary.LittleEndian.Uint64(value[from:])>>(8*(at-from)&63) ^ 0x3030303030303030
 		if others := (word + 0x7676767676767676 | word) & 0x8080808080808080; others != 0 {
 			return at + bits.TrailingZeros64(others)/8
 		}
-	}
-	for at < len(value) && isDigit(value[at]) {
-		at++
 	}
 	return at
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // arena stores keys end to end in blocks. A key's place fits 32 bits, and is
-// never zero: its block, counted from 1, over its offset in units of alignment.
+// never zero: its block, of which the first is nil, over its offset in units of alignment.
 type arena struct {
 	blocks [][]byte
 	// rest is the unused end of the last block.
@@ -38,7 +38,7 @@ func recordSize(length int) int { return (headerSize + length + alignment - 1) &
 
 func (a *arena) fits(length int) bool { return recordSize(length) <= len(a.rest) }
 
-func (a *arena) exhausted() bool { return len(a.blocks) == 1<<(32-offsetBits)-1 }
+func (a *arena) exhausted() bool { return len(a.blocks) == 1<<(32-offsetBits) }
 
 // nextSize returns the size of the next block. One above pages.Huge is filled by
 // its one key, since an offset could not reach a second.
@@ -46,7 +46,12 @@ func (a *arena) nextSize(length int) int {
 	return max(recordSize(length), min(pages.Huge, firstBlock<<min(len(a.blocks), 11)))
 }
 
-func (a *arena) extend(block []byte) { a.blocks, a.rest = append(a.blocks, block), block }
+func (a *arena) extend(block []byte) {
+	if a.blocks == nil {
+		a.blocks = make([][]byte, 1, 4)
+	}
+	a.blocks, a.rest = append(a.blocks, block), block
+}
 
 // store adds a key that fits, and returns its place.
 func (a *arena) store(key []byte, class Class, counts bool) uint32 {
@@ -55,12 +60,12 @@ func (a *arena) store(key []byte, class Class, counts bool) uint32 {
 	a.rest[headerSize-1] = class
 	copy(a.rest[headerSize:], key)
 	a.rest = a.rest[recordSize(len(key)):]
-	return uint32(len(a.blocks)<<offsetBits | offset/alignment)
+	return uint32((len(a.blocks)-1)<<offsetBits | offset/alignment)
 }
 
 // at returns the record that a slot points to.
 func (a *arena) at(slot uint64) record {
-	return a.blocks[uint32(slot)>>offsetBits-1][slot&(1<<offsetBits-1)*alignment:]
+	return a.blocks[uint32(slot)>>offsetBits][slot&(1<<offsetBits-1)*alignment:]
 }
 
 // prefetchAhead is how many records ahead to ask for, in a loop that does little else.

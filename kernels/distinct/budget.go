@@ -53,10 +53,11 @@ const stride = 512
 const lastSlot = stride - 1
 
 type scratch struct {
-	hashes              [stride]uint64
-	ints                [stride]int64
-	missed, short, long [stride]uint16
-	encoded             []byte
+	hashes                        [stride]uint64
+	ints                          [stride]int64
+	homes                         [stride]uint64
+	missed, leftOver, short, long [stride]uint16
+	encoded                       []byte
 }
 
 // NewPool returns a pool for one worker.

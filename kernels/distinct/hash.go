@@ -2,19 +2,18 @@ package distinct
 
 import (
 	"encoding/binary"
-	"hash/maphash"
 	"math/bits"
 	"math/rand/v2"
 )
 
 // hasher is seeded afresh for each run, so that no input can be made to collide.
+// The assembly reads it as five words.
 type hasher struct {
 	words wordHasher
-	seeds [8]uint64
-	bytes maphash.Seed
+	// back seeds the hash of a long key's end.
+	back [2]uint64
 }
 
-// wordHasher is read by the assembly too, as three words.
 type wordHasher struct {
 	head, tail uint64
 	// spread is odd, except in tests, where zero makes every key collide.
@@ -22,11 +21,7 @@ type wordHasher struct {
 }
 
 func newHasher() *hasher {
-	h := &hasher{words: wordHasher{rand.Uint64(), rand.Uint64(), 0x9e3779b97f4a7c15}, bytes: maphash.MakeSeed()}
-	for i := range h.seeds {
-		h.seeds[i] = rand.Uint64()
-	}
-	return h
+	return &hasher{wordHasher{rand.Uint64(), rand.Uint64(), 0x9e3779b97f4a7c15}, [2]uint64{rand.Uint64(), rand.Uint64()}}
 }
 
 // reseeded returns an unrelated hasher, for keys that share a range under this one.
@@ -43,19 +38,19 @@ func fold(a, b uint64) uint64 {
 
 func (h wordHasher) hash(head, tail uint64) uint64 { return fold(head^h.head, tail^h.tail) * h.spread }
 
-// hashLong hashes a key of eight bytes or more. Most are short enough to be read
-// as a few words that overlap, with no loop whose end is hard to predict.
+// hashLong hashes a key of eight bytes or more. Up to 32 are read as four words
+// that overlap, with no loop whose end is hard to predict.
 func (h *hasher) hashLong(key []byte) uint64 {
-	n := len(key)
-	if n > 64 {
-		return maphash.Bytes(h.bytes, key) * h.words.spread
+	word := func(at int) uint64 { return binary.LittleEndian.Uint64(key[at:]) }
+	last := len(key) - 16
+	front := fold(word(0)^h.words.head, word(8+min(last, 0))^h.words.tail)
+	back := fold(word(max(last, 0))^h.back[0], word(last+8)^h.back[1])
+	for at := 16; at < last; at += 32 {
+		next := min(at+16, last)
+		front = fold(word(at)^h.words.head, word(at+8)^front)
+		back = fold(word(next)^h.back[0], word(next+8)^back)
 	}
-	word := func(at, seed int) uint64 { return binary.LittleEndian.Uint64(key[at:]) ^ h.seeds[seed] }
-	hash := fold(word(0, 0), word(min(8, n-8), 1)) ^ fold(word(max(n-16, 0), 2), word(n-8, 3))
-	if n > 32 {
-		hash ^= fold(word(16, 4), word(24, 5)) ^ fold(word(n-32, 6), word(n-24, 7))
-	}
-	return (hash + uint64(n)) * h.words.spread
+	return (front ^ back + uint64(len(key))) * h.words.spread
 }
 
 // hashRange is the hashes whose top 32 bits are at least from and below to.

@@ -54,14 +54,18 @@ func (t *Ints) Add(values []int64) {
 
 // file puts values in the journal, and overwrites them.
 func (t *Ints) file(values []int64) {
-	hasher, sampled := t.set.hasher.words, values[:0]
+	var hashes [stride]uint64
+	var filed [stride]int64
+	hasher, sampled, n := t.set.hasher.words, values[:0], 0
 	for _, value := range values {
 		if hash := hasher.hash(uint64(value)^signBit, 0); isSampled(hash) || value == math.MinInt64 {
 			sampled = append(sampled, value)
 		} else {
-			t.journal.file(&t.tableState, hash, value)
+			hashes[n&lastSlot], filed[n&lastSlot] = hash, value
+			n++
 		}
 	}
+	t.journal.fileAll(&t.tableState, hashes[:n], filed[:n])
 	used := t.used
 	t.addHashed(sampled)
 	if t.journal.sampled += max(t.used-used, 0); t.journal.wasteful() {

@@ -17,8 +17,10 @@ type journal[Key any] struct {
 	offered int
 	// ranges is nil while the journal is closed.
 	ranges *[spillParts]journalRange[Key]
-	slabs  [][]Key
-	spare  []Key
+	// full lists the chunks of each range before its open one.
+	full  [][][]Key
+	slabs [][]Key
+	spare []Key
 	// filed counts the keys here, and sampled the new ones that the table took meanwhile.
 	filed, sampled int
 	// spent is set once a journal has ended.
@@ -26,8 +28,8 @@ type journal[Key any] struct {
 }
 
 type journalRange[Key any] struct {
-	open []Key
-	full [][]Key
+	open   *[journalChunk]Key
+	filled uint
 }
 
 const (
@@ -39,7 +41,7 @@ const (
 // takes reports whether the journal is open, and opens it if it should be.
 func (j *journal[Key]) takes(owner *tableState, offered, used int) bool {
 	if j.ranges == nil && !j.spent && used >= journalAfter && used >= j.offered-j.offered/16 && owner.set.journals {
-		j.ranges = new([spillParts]journalRange[Key])
+		j.ranges, j.full = new([spillParts]journalRange[Key]), make([][][]Key, spillParts)
 	}
 	j.offered += offered
 	return j.ranges != nil
@@ -48,17 +50,21 @@ func (j *journal[Key]) takes(owner *tableState, offered, used int) bool {
 // isSampled goes by bits that do not pick the slot, or the sample would crowd together.
 func isSampled(hash uint64) bool { return byte(hash>>32) == 0 }
 
-func (j *journal[Key]) file(owner *tableState, hash uint64, key Key) {
-	into := &j.ranges[hash>>56]
-	if len(into.open) == cap(into.open) {
-		j.extend(owner, into)
+// fileAll files keys under their hashes. In a loop of its own, the cache misses overlap.
+func (j *journal[Key]) fileAll(owner *tableState, hashes []uint64, keys []Key) {
+	ranges := j.ranges
+	for i, hash := range hashes {
+		into := &ranges[hash>>56]
+		if into.filled == journalChunk || into.open == nil {
+			j.extend(owner, hash>>56)
+		}
+		into.open[into.filled%journalChunk] = keys[i]
+		into.filled++
 	}
-	into.open = into.open[:len(into.open)+1]
-	into.open[len(into.open)-1] = key
-	j.filed++
+	j.filed += len(hashes)
 }
 
-func (j *journal[Key]) extend(owner *tableState, into *journalRange[Key]) {
+func (j *journal[Key]) extend(owner *tableState, part uint64) {
 	if len(j.spare) == 0 {
 		keys := spillParts * journalChunk
 		if len(j.slabs) >= 4 {
@@ -67,16 +73,22 @@ func (j *journal[Key]) extend(owner *tableState, into *journalRange[Key]) {
 		j.spare = allocate[Key](owner, keys)
 		j.slabs = append(j.slabs, j.spare)
 	}
-	if len(into.open) > 0 {
-		into.full = append(into.full, into.open)
+	into := &j.ranges[part]
+	if into.open != nil {
+		j.full[part] = append(j.full[part], into.open[:])
 	}
-	into.open, j.spare = j.spare[:0:journalChunk], j.spare[journalChunk:]
+	*into, j.spare = journalRange[Key]{open: (*[journalChunk]Key)(j.spare)}, j.spare[journalChunk:]
 }
 
-// wasteful reports whether a good share of the keys filed are repeats.
+// wasteful reports whether too many of the keys filed are repeats. A few are too
+// many while a table of the others would still be quick.
 func (j *journal[Key]) wasteful() bool {
-	const noise = 24_000
-	return j.filed > j.sampled*256*5/4+noise
+	const noise, quickTable = 24_000, 300_000
+	different := j.sampled * 256
+	if different < quickTable {
+		return j.filed > different*5/4+noise
+	}
+	return j.filed > different*5/2
 }
 
 // chunks yields the keys in a range made of whole parts.
@@ -85,13 +97,13 @@ func (j *journal[Key]) chunks(hashes hashRange) iter.Seq[[]Key] {
 		if j.ranges == nil {
 			return
 		}
-		for _, filed := range j.ranges[hashes.from*spillParts>>32 : hashes.to*spillParts>>32] {
-			for _, chunk := range filed.full {
+		for part := hashes.from * spillParts >> 32; part < hashes.to*spillParts>>32; part++ {
+			for _, chunk := range j.full[part] {
 				if !yield(chunk) {
 					return
 				}
 			}
-			if !yield(filed.open) {
+			if last := j.ranges[part]; last.open != nil && !yield(last.open[:last.filled]) {
 				return
 			}
 		}

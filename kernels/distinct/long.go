@@ -26,58 +26,60 @@ const (
 	cachedSlots = 1 << 13
 )
 
-func longKey(view batch.View, data []byte) []byte { return data[view.Tail>>32:][:view.Len()] }
-
-func (t *longTable) add(views []batch.View, data []byte, rows []uint16, classes []Class, labeller Labeller) {
-	switch {
-	case len(rows) == 0:
-	case t.set.overflows(t.keys()):
-		t.pass(views, data, rows, classes, labeller)
-	case t.journal.takes(&t.tableState, len(rows), t.used):
-		t.file(views, data, rows, classes, labeller)
-	default:
-		t.lookUp(views, data, rows, classes, labeller)
-	}
+// longRows is up to stride rows whose views point into data.
+type longRows struct {
+	views []batch.View
+	data  []byte
+	rows  []uint16
 }
 
-// lookUp goes over the rows three times, so that each pass finds in cache what
-// the one before asked for: first the slots, and then the keys they point to.
-func (t *longTable) lookUp(views []batch.View, data []byte, rows []uint16, classes []Class, labeller Labeller) {
+func (k *longRows) key(row uint16) []byte { return k.data[k.views[row].Tail>>32:][:k.views[row].Len()] }
+
+func (t *longTable) add(keys longRows, classes []Class, labeller Labeller) {
+	if len(keys.rows) == 0 {
+		return
+	}
+	if t.set.overflows(t.keys()) {
+		t.pass(keys.views, keys.data, keys.rows, classes, labeller)
+		return
+	}
 	if len(t.slots) == 0 {
 		t.rebuild(0)
 	}
-	var tags, found [stride]uint64
-	hasher, slots, shift, large := t.set.hasher, t.slots, t.shift&63, len(t.slots) > cachedSlots
-	for i, row := range rows {
-		tag := hasher.hashLong(longKey(views[row], data)) & tagBits
-		if tags[i&lastSlot] = tag; large {
-			cpu.Prefetch(batch.Cast[byte](slots[tag>>shift:]), 24)
+	// The tags outlast an insert, which may drain tables that use the pool's scratch.
+	var tags [stride]uint64
+	filing := t.journal.takes(&t.tableState, len(keys.rows), t.used)
+	if t.hashKeys(keys, &tags, !filing); filing {
+		t.file(keys, &tags, classes, labeller)
+		return
+	}
+	for _, i := range t.lookUp(keys, &tags, classes, t.set.pool.scratch) {
+		classes[keys.rows[i]] = t.insert(keys.key(keys.rows[i]), tags[i], labeller)
+	}
+}
+
+// hashKeysPortable writes the keys' tags, and may ask for their slots meanwhile.
+func (t *longTable) hashKeysPortable(keys longRows, tags *[stride]uint64, prefetch bool) {
+	for i, row := range keys.rows {
+		tag := t.set.hasher.hashLong(keys.key(row)) & tagBits
+		if tags[i&lastSlot] = tag; prefetch && len(t.slots) > cachedSlots {
+			cpu.Prefetch(batch.Cast[byte](t.slots[tag>>t.shift:]), 0)
 		}
 	}
-	for i, tag := range tags[:len(rows)] {
-		at := tag >> shift
-		for min(slots[at], slots[at]&tagBits^tag) != 0 {
-			at = (at + 1) & uint64(len(slots)-1)
-		}
-		if found[i&lastSlot] = slots[at]; large && slots[at] != 0 {
-			cpu.Prefetch(t.arena.at(slots[at]), min(headerSize+views[rows[i]].Len()-1, 64))
-		}
-	}
-	missed := 0
-	for i, row := range rows {
-		if slot := found[i&lastSlot]; slot != 0 {
-			if held := t.arena.at(slot); bytes.Equal(held.key(), longKey(views[row], data)) {
-				classes[row] = held.class()
-				continue
+}
+
+// lookUpPortable only asks for the records that the keys are likely to be in. Its
+// vector twin also writes the classes of those that are, and leaves them out of
+// the indexes that it returns for insert.
+func (t *longTable) lookUpPortable(keys longRows, tags *[stride]uint64) (missed []uint16) {
+	if len(t.slots) > cachedSlots {
+		for _, tag := range tags[:len(keys.rows)] {
+			if slot := t.slots[tag>>t.shift]; slot&tagBits == tag && slot != 0 {
+				t.arena.at(slot).prefetch()
 			}
 		}
-		found[missed&lastSlot] = uint64(i)
-		missed++
 	}
-	// Only now may the table change.
-	for _, i := range found[:missed] {
-		classes[rows[i]] = t.insert(longKey(views[rows[i]], data), tags[i&lastSlot], labeller)
-	}
+	return everyRow[:len(keys.rows)]
 }
 
 func (t *longTable) insert(key []byte, tag uint64, labeller Labeller) Class {
@@ -102,23 +104,27 @@ func (t *longTable) insert(key []byte, tag uint64, labeller Labeller) Class {
 	}
 }
 
-func (t *longTable) file(views []batch.View, data []byte, rows []uint16, classes []Class, labeller Labeller) {
-	for _, row := range rows {
-		key := longKey(views[row], data)
-		tag := t.set.hasher.hashLong(key) & tagBits
-		// Making room for a key may drain the table, and so close the journal.
+func (t *longTable) file(keys longRows, tags *[stride]uint64, classes []Class, labeller Labeller) {
+	var slots [stride]uint64
+	stored := 0
+	for i, row := range keys.rows {
+		key, tag := keys.key(row), tags[i&lastSlot]
 		if isSampled(tag) || !t.arena.fits(len(key)) || t.journal.ranges == nil {
+			// Making room for a key may drain the table, and so close the journal.
+			t.journal.fileAll(&t.tableState, slots[:stored], slots[:stored])
 			used := t.used
-			classes[row] = t.insert(key, tag, labeller)
+			stored, classes[row] = 0, t.insert(key, tag, labeller)
 			t.journal.sampled += one(isSampled(tag) && t.used > used)
 			continue
 		}
 		class, counts := labeller.Label(key)
 		if classes[row] = class; counts {
-			t.journal.file(&t.tableState, tag, tag|uint64(t.arena.store(key, class, true)))
+			slots[stored&lastSlot] = tag | uint64(t.arena.store(key, class, true))
+			stored++
 			t.keyBytes += int64(len(key))
 		}
 	}
+	t.journal.fileAll(&t.tableState, slots[:stored], slots[:stored])
 	if t.journal.wasteful() {
 		t.set.pool.makeRoom(slotsFor(t.used+t.journal.filed) * 8)
 		t.closeJournal()
@@ -227,7 +233,7 @@ func (t *longTable) absorb(encoded []byte) {
 			end = start + int(binary.LittleEndian.Uint32(encoded[end:]))
 			views[n] = batch.MakeView(encoded, start, end)
 		}
-		t.lookUp(views[:n], encoded, everyRow[:n], classes[:], Unlabelled{})
+		t.add(longRows{views[:n], encoded, everyRow[:n]}, classes[:], Unlabelled{})
 		encoded = encoded[end:]
 	}
 }

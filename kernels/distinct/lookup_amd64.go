@@ -10,12 +10,43 @@ import (
 //go:generate go run -C ../../internal/asmgen . -out ../../kernels/distinct/lookup_amd64.s lookup
 
 //go:noescape
-func lookUpBMI2(slots *uint64, shift uint64, seeds *uint64, views *uint64, n int, classes *uint8, missed *uint16) (misses int)
+func lookUpShortAVX2(slots *uint64, shift uint64, seeds *uint64, views *uint64, n int, homes *uint64, classes *uint8, missed *uint16) (misses int)
 
-func (t *shortTable) lookUp(views []batch.View, classes []Class, missed *[stride]uint16) int {
+//go:noescape
+func hashLongAVX2(seeds *uint64, views *uint64, rows *uint16, n int, data *byte, tags *uint64, slots *uint64, shift uint64)
+
+//go:noescape
+func findRecordsAVX2(tags *uint64, n int, slots *uint64, shift uint64, lastHome uint64, blocks *[]byte, records *uint64)
+
+//go:noescape
+func matchRecordsAVX2(views *uint64, rows *uint16, n int, data *byte, records *uint64, classes *uint8, missed *uint16) (misses int)
+
+func (t *shortTable) lookUp(views []batch.View, classes []Class, s *scratch) []uint16 {
 	if !cpu.Vector {
-		return t.lookUpPortable(views, classes, missed)
+		return t.lookUpPortable(views, classes, s)
 	}
-	_, _ = classes[len(views)-1], missed[len(views)-1]
-	return lookUpBMI2(&t.slots[0].Head, uint64(t.shift), &t.set.hasher.words.head, &views[0].Head, len(views), &classes[0], &missed[0])
+	_, _ = classes[len(views)-1], s.missed[len(views)-1]
+	return s.missed[:lookUpShortAVX2(&t.slots[0].Head, uint64(t.shift), &t.set.hasher.words.head,
+		&views[0].Head, len(views), &s.homes[0], &classes[0], &s.missed[0])]
+}
+
+func (t *longTable) hashKeys(keys longRows, tags *[stride]uint64, prefetch bool) {
+	if !cpu.Vector {
+		t.hashKeysPortable(keys, tags, prefetch)
+		return
+	}
+	slots, shift := &tags[0], uint64(63)
+	if prefetch {
+		slots, shift = &t.slots[0], uint64(t.shift)
+	}
+	hashLongAVX2(&t.set.hasher.words.head, &keys.views[0].Head, &keys.rows[0], len(keys.rows), &keys.data[0], &tags[0], slots, shift)
+}
+
+func (t *longTable) lookUp(keys longRows, tags *[stride]uint64, classes []Class, s *scratch) []uint16 {
+	if !cpu.Vector || len(t.arena.blocks) == 0 {
+		return t.lookUpPortable(keys, tags)
+	}
+	const compared = 4
+	findRecordsAVX2(&tags[0], len(keys.rows), &t.slots[0], uint64(t.shift), uint64(len(t.slots)-compared), &t.arena.blocks[0], &s.homes[0])
+	return s.leftOver[:matchRecordsAVX2(&keys.views[0].Head, &keys.rows[0], len(keys.rows), &keys.data[0], &s.homes[0], &classes[0], &s.leftOver[0])]
 }

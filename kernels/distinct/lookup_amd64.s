@@ -4,47 +4,267 @@
 
 #include "textflag.h"
 
-// func lookUpBMI2(slots *uint64, shift uint64, seeds *uint64, views *uint64, n int, classes *uint8, missed *uint16) (misses int)
-// Requires: BMI2, CMOV
-TEXT ·lookUpBMI2(SB), NOSPLIT, $0-64
+// func lookUpShortAVX2(slots *uint64, shift uint64, seeds *uint64, views *uint64, n int, homes *uint64, classes *uint8, missed *uint16) (misses int)
+// Requires: AVX, BMI2, CMOV, MMX+
+TEXT ·lookUpShortAVX2(SB), NOSPLIT, $0-72
 	MOVQ slots+0(FP), AX
 	MOVQ shift+8(FP), CX
 	MOVQ seeds+16(FP), BX
 	MOVQ views+24(FP), SI
-	MOVQ classes+40(FP), DI
-	MOVQ missed+48(FP), R8
+	MOVQ homes+40(FP), DI
+	XORL R8, R8
+
+hash:
+	MOVQ       (SI), DX
+	MOVQ       8(SI), R9
+	XORQ       (BX), DX
+	XORQ       8(BX), R9
+	MULXQ      R9, R9, DX
+	XORQ       DX, R9
+	IMULQ      16(BX), R9
+	SHRXQ      CX, R9, R9
+	ADDQ       R9, R9
+	PREFETCHT0 (AX)(R9*8)
+	MOVQ       R9, (DI)(R8*8)
+	ADDQ       $0x10, SI
+	INCQ       R8
+	CMPQ       R8, n+32(FP)
+	JL         hash
+	MOVQ       views+24(FP), CX
+	MOVQ       classes+48(FP), DX
+	MOVQ       $0xffffffff007fffff, BX
+	XORL       SI, SI
+	XORL       R8, R8
+
+compare:
+	MOVQ    (DI)(R8*8), R9
+	MOVQ    (AX)(R9*8), R10
+	MOVQ    8(AX)(R9*8), R11
+	MOVBLZX 3(AX)(R9*8), R9
+	ANDQ    BX, R10
+	XORQ    (CX), R10
+	XORQ    8(CX), R11
+	ORQ     R11, R10
+	CMOVLNE SI, R9
+	MOVB    R9, (DX)(R8*1)
+	ADDQ    $0x10, CX
+	INCQ    R8
+	CMPQ    R8, n+32(FP)
+	JL      compare
+	MOVQ    missed+56(FP), AX
+	VPXOR   X0, X0, X0
+	XORL    CX, CX
+	XORL    BX, BX
+
+group:
+	LEAQ      16(BX), SI
+	CMPQ      SI, n+32(FP)
+	JG        last
+	VPCMPEQB  (DX)(BX*1), X0, X1
+	VPMOVMSKB X1, DI
+	TESTL     DI, DI
+	JNZ       each
+	MOVQ      SI, BX
+	JMP       group
+
+last:
+	MOVQ n+32(FP), SI
+	CMPQ BX, SI
+	JL   each
+	MOVQ CX, misses+64(FP)
+	RET
+
+each:
+	MOVW BX, (AX)(CX*2)
+	CMPB (DX)(BX*1), $0x01
+	ADCQ $0x00, CX
+	INCQ BX
+	CMPQ BX, SI
+	JL   each
+	JMP  group
+
+// func hashLongAVX2(seeds *uint64, views *uint64, rows *uint16, n int, data *byte, tags *uint64, slots *uint64, shift uint64)
+// Requires: BMI2, CMOV, MMX+
+TEXT ·hashLongAVX2(SB), NOSPLIT, $0-64
+	MOVQ seeds+0(FP), AX
+	MOVQ views+8(FP), CX
+	MOVQ rows+16(FP), BX
+	MOVQ data+32(FP), SI
+	XORL DI, DI
+
+key:
+	MOVWLZX (BX)(DI*2), DX
+	LEAQ    (DX)(DX*1), R8
+	MOVL    (CX)(R8*8), R9
+	MOVL    12(CX)(R8*8), R8
+	ADDQ    SI, R8
+	LEAQ    -16(R9), R10
+	MOVQ    R10, DX
+	SARQ    $0x3f, DX
+	ANDQ    DX, R10
+	LEAQ    -16(R8)(R9*1), R11
+	MOVQ    (R8), DX
+	MOVQ    8(R8)(R10*1), R12
+	XORQ    (AX), DX
+	XORQ    8(AX), R12
+	MULXQ   R12, R12, DX
+	XORQ    DX, R12
+	NEGQ    R10
+	MOVQ    (R11)(R10*1), DX
+	MOVQ    8(R11), R10
+	XORQ    24(AX), DX
+	XORQ    32(AX), R10
+	MULXQ   R10, R10, DX
+	XORQ    DX, R10
+
+middle:
+	ADDQ    $0x10, R8
+	CMPQ    R8, R11
+	JAE     hashed
+	MOVQ    (R8), DX
+	XORQ    (AX), DX
+	XORQ    8(R8), R12
+	MULXQ   R12, R12, DX
+	XORQ    DX, R12
+	ADDQ    $0x10, R8
+	CMPQ    R8, R11
+	CMOVQHI R11, R8
+	MOVQ    (R8), DX
+	XORQ    24(AX), DX
+	XORQ    8(R8), R10
+	MULXQ   R10, R10, DX
+	XORQ    DX, R10
+	JMP     middle
+
+hashed:
+	XORQ       R10, R12
+	ADDQ       R9, R12
+	IMULQ      16(AX), R12
+	SHRQ       $0x20, R12
+	SHLQ       $0x20, R12
+	MOVQ       tags+40(FP), DX
+	MOVQ       R12, (DX)(DI*8)
+	MOVQ       shift+56(FP), DX
+	SHRXQ      DX, R12, R12
+	MOVQ       slots+48(FP), DX
+	PREFETCHT0 (DX)(R12*8)
+	PREFETCHT0 24(DX)(R12*8)
+	INCQ       DI
+	CMPQ       DI, n+24(FP)
+	JL         key
+	RET
+
+// func findRecordsAVX2(tags *uint64, n int, slots *uint64, shift uint64, lastHome uint64, blocks *[]byte, records *uint64)
+// Requires: AVX, AVX2, BMI, BMI2, CMOV, MMX+
+TEXT ·findRecordsAVX2(SB), NOSPLIT, $0-56
+	MOVQ tags+0(FP), AX
+	MOVQ slots+16(FP), CX
+	MOVQ shift+24(FP), DX
+	MOVQ lastHome+32(FP), BX
+	MOVQ blocks+40(FP), SI
+	MOVQ records+48(FP), DI
+	XORL R8, R8
 	XORL R9, R9
-	XORL R10, R10
-	MOVQ $0xffffffff007fffff, R11
 
-view:
-	MOVQ  (SI), DX
-	MOVQ  8(SI), R12
-	XORQ  (BX), DX
-	XORQ  8(BX), R12
-	MULXQ R12, R12, DX
-	XORQ  DX, R12
-	IMULQ 16(BX), R12
-	SHRXQ CX, R12, R12
-	SHLQ  $0x04, R12
+tag:
+	SHRXQ        DX, (AX)(R9*8), R10
+	CMPQ         R10, BX
+	CMOVQHI      BX, R10
+	LEAQ         (CX)(R10*8), R10
+	VPBROADCASTQ (AX)(R9*8), Y0
+	VPCMPEQD     (R10), Y0, Y0
+	VMOVMSKPD    Y0, R11
+	TZCNTL       R11, R11
 
-	// A slot that holds another view gives class zero, as a vacant one does.
-	MOVQ    (AX)(R12*1), R13
-	MOVQ    8(AX)(R12*1), DX
-	MOVBLZX 3(AX)(R12*1), R14
-	ANDQ    R11, R13
-	XORQ    (SI), R13
-	XORQ    8(SI), DX
-	XORL    R12, R12
-	ORQ     DX, R13
-	CMOVLNE R12, R14
-	MOVB    R14, (DI)(R9*1)
-	MOVW    R9, (R8)(R10*2)
-	CMPL    R14, $0x01
-	ADCQ    $0x00, R10
-	ADDQ    $0x10, SI
+	// With no match the count is 32, and the carry is set.
+	CMOVQCS R8, R11
+	MOVL    (R10)(R11*8), R10
+	CMOVQCS R8, R10
+	MOVQ    R10, (DI)(R9*8)
 	INCQ    R9
-	CMPQ    R9, n+32(FP)
-	JL      view
-	MOVQ    R10, misses+56(FP)
+	CMPQ    R9, n+8(FP)
+	JL      tag
+	VZEROUPPER
+	XORL    AX, AX
+
+place:
+	MOVQ (DI)(AX*8), CX
+	MOVQ CX, DX
+	ANDQ $0x0007ffff, CX
+	SHRQ $0x13, DX
+
+	// No record has block zero. Its entry is nil, which makes the address zero.
+	LEAQ       (DX)(DX*2), DX
+	MOVQ       (SI)(DX*8), DX
+	LEAQ       (DX)(CX*4), CX
+	MOVQ       CX, (DI)(AX*8)
+	CMOVQEQ    DI, CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 36(CX)
+	INCQ       AX
+	CMPQ       AX, n+8(FP)
+	JL         place
+	RET
+
+// func matchRecordsAVX2(views *uint64, rows *uint16, n int, data *byte, records *uint64, classes *uint8, missed *uint16) (misses int)
+// Requires: AVX
+TEXT ·matchRecordsAVX2(SB), NOSPLIT, $0-64
+	MOVQ views+0(FP), AX
+	MOVQ rows+8(FP), CX
+	MOVQ data+24(FP), DX
+	XORL BX, BX
+	XORL SI, SI
+
+key:
+	MOVQ    records+32(FP), DI
+	MOVQ    (DI)(SI*8), DI
+	TESTQ   DI, DI
+	JZ      miss
+	MOVWLZX (CX)(SI*2), R11
+	LEAQ    (R11)(R11*1), R9
+	MOVL    (AX)(R9*8), R10
+	MOVL    12(AX)(R9*8), R9
+	ADDQ    DX, R9
+	MOVL    (DI), R8
+	ANDL    $0x7fffffff, R8
+	XORQ    R10, R8
+	JNZ     miss
+	MOVBLZX 4(DI), R12
+	MOVQ    classes+40(FP), R8
+	MOVB    R12, (R8)(R11*1)
+	CMPQ    R10, $0x10
+	JAE     vectors
+	MOVQ    (R9), R8
+	XORQ    5(DI), R8
+	MOVQ    -8(R9)(R10*1), R12
+	XORQ    -3(DI)(R10*1), R12
+	ORQ     R12, R8
+	JZ      next
+	JMP     miss
+
+vectors:
+	// Compare the first 16 bytes, and then go back from the end.
+	VMOVDQU (R9), X1
+	VPXOR   5(DI), X1, X1
+
+back:
+	VMOVDQU -16(R9)(R10*1), X0
+	VPXOR   -11(DI)(R10*1), X0, X0
+	VPOR    X0, X1, X1
+	SUBQ    $0x10, R10
+	CMPQ    R10, $0x10
+	JG      back
+	VPTEST  X1, X1
+	JZ      next
+
+miss:
+	MOVQ missed+48(FP), DI
+	MOVW SI, (DI)(BX*2)
+	INCQ BX
+
+next:
+	INCQ SI
+	CMPQ SI, n+16(FP)
+	JL   key
+	MOVQ BX, misses+56(FP)
 	RET

@@ -4,6 +4,14 @@ package distinct
 
 import "github.com/schemascope/schemascope/batch"
 
-func (t *shortTable) lookUp(views []batch.View, classes []Class, missed *[stride]uint16) int {
-	return t.lookUpPortable(views, classes, missed)
+func (t *shortTable) lookUp(views []batch.View, classes []Class, s *scratch) []uint16 {
+	return t.lookUpPortable(views, classes, s)
+}
+
+func (t *longTable) hashKeys(keys longRows, tags *[stride]uint64, prefetch bool) {
+	t.hashKeysPortable(keys, tags, prefetch)
+}
+
+func (t *longTable) lookUp(keys longRows, tags *[stride]uint64, _ []Class, _ *scratch) []uint16 {
+	return t.lookUpPortable(keys, tags)
 }

@@ -3,6 +3,7 @@ package distinct
 import (
 	"context"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/schemascope/schemascope/batch"
@@ -28,6 +29,8 @@ const (
 	// maxDepth ends the splitting of keys that no hash tells apart.
 	maxDepth = 3
 )
+
+var encodeBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 func groupTables(sets []*Set, total *atomic.Int64) (groups []*group) {
 	for _, set := range sets {
@@ -110,9 +113,11 @@ func (g *group) countPart(ctx context.Context, hashes hashRange) error {
 	pool.unlimited = g.depth >= maxDepth || g.keys/g.parts <= keysPerPart && origin.shape != longKeys
 	set := &Set{pool: pool, hasher: origin.set.hasher.reseeded()}
 	defer set.Release()
-	merged := g.tables[0].sibling(set, min(g.keys/g.parts, 8*keysPerPart))
+	merged := g.tables[0].sibling(set, min(g.keys/g.parts, 16*keysPerPart))
 
-	var encoded []byte
+	buffer := encodeBuffers.Get().(*[]byte)
+	encoded := *buffer
+	defer func() { *buffer = encoded; encodeBuffers.Put(buffer) }()
 	for _, t := range g.tables {
 		encoded = t.encode(encoded[:0], hashes)
 		merged.absorb(g.outsideWindows(encoded))

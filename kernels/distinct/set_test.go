@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/schemascope/schemascope/batch"
+	"github.com/schemascope/schemascope/internal/cpu"
+	"github.com/schemascope/schemascope/internal/guardpage"
 )
 
 // skipHashes labels by length, and does not count values that start with '#'.
@@ -98,7 +100,10 @@ func testBudget(t testing.TB, limit int64, workers int) *Budget {
 }
 
 func TestAgreesWithMap(t *testing.T) {
+	vector := cpu.Vector
+	defer func() { cpu.Vector = vector }()
 	for seed := range uint64(24) {
+		cpu.Vector = vector && seed%5 > 0
 		workers, limit := 1+int(seed%4), []int64{1 << 30, 1 << 20, 64 << 10}[seed%3]
 		budget := testBudget(t, limit, workers)
 		c := newColumn(budget, Exact, workers)
@@ -144,6 +149,32 @@ func TestKeysThatStopBeingNew(t *testing.T) {
 				t.Errorf("%d rounds under %d bytes: counted %d in %d bytes", rounds, limit, got, peak)
 			}
 		}
+	}
+}
+
+// The two paths share one table here, so they must also agree on every hash.
+func TestLookUpsStayInsideTheirSlices(t *testing.T) {
+	vector := cpu.Vector
+	defer func() { cpu.Vector = vector }()
+	c, want := newColumn(testBudget(t, 1<<30, 1), Exact, 1), int64(1)
+	for length := 1; length < 130; length++ {
+		for _, cpu.Vector = range []bool{vector, false, vector} {
+			for changed := range length + 1 {
+				data, views := guardpage.Slice[byte](t, length), guardpage.Slice[batch.View](t, 1+length%3)
+				if changed < length {
+					data[changed] = 1
+				}
+				views[len(views)-1] = batch.MakeView(data, 0, length)
+				c.strings[0].Add(views, data, guardpage.Slice[Class](t, len(views)), Unlabelled{})
+				if length > 40 && changed == 2 {
+					break
+				}
+			}
+		}
+		want += int64(length + 1 - one(length > 40)*(length-2))
+	}
+	if got := c.count(t).Count; got != want {
+		t.Errorf("got %d, want %d", got, want)
 	}
 }
 

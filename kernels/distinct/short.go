@@ -26,7 +26,8 @@ const (
 // lookUpPortable writes the class of each view that is in its home slot, and lists
 // the others as missed. It has no branch, so its cache misses overlap, and they
 // warm the slots for add.
-func (t *shortTable) lookUpPortable(views []batch.View, classes []Class, missed *[stride]uint16) (misses int) {
+func (t *shortTable) lookUpPortable(views []batch.View, classes []Class, s *scratch) (missed []uint16) {
+	misses := 0
 	hasher, slots, shift := t.set.hasher.words, t.slots, t.shift&63
 	classes = classes[:len(views)]
 	for i, view := range views {
@@ -35,10 +36,10 @@ func (t *shortTable) lookUpPortable(views []batch.View, classes []Class, missed 
 		if (slot.Head&^labelBits^view.Head)|(slot.Tail^view.Tail) != 0 {
 			class = 0
 		}
-		classes[i], missed[misses&lastSlot] = Class(class), uint16(i)
+		classes[i], s.missed[misses&lastSlot] = Class(class), uint16(i)
 		misses += one(class == 0)
 	}
-	return misses
+	return s.missed[:misses]
 }
 
 func (t *shortTable) add(views []batch.View, rows []uint16, classes []Class, labeller Labeller) {
@@ -49,21 +50,17 @@ func (t *shortTable) add(views []batch.View, rows []uint16, classes []Class, lab
 		t.pass(views, nil, rows, classes, labeller)
 		return
 	}
-	hasher, filing := t.set.hasher.words, t.journal.takes(&t.tableState, len(rows), t.used)
+	filing := t.journal.takes(&t.tableState, len(rows), t.used)
+	if filing {
+		rows = t.file(views, rows, classes, labeller)
+	}
+	hasher := t.set.hasher.words
 	for _, row := range rows {
 		if t.full() {
 			t.grow()
-			filing = t.journal.ranges != nil
 		}
 		view := &views[row]
 		hash := hasher.hash(view.Head, view.Tail)
-		if filing && !isSampled(hash) {
-			if class, counts := labeller.Label(view.Bytes(nil)); counts {
-				t.journal.file(&t.tableState, hash, batch.View{Head: view.Head | uint64(class)<<classShift, Tail: view.Tail})
-				classes[row] = class
-				continue
-			}
-		}
 		slot := t.find(*view, hash)
 		if slot.Head == 0 {
 			class, counts := labeller.Label(view.Bytes(nil))
@@ -80,6 +77,26 @@ func (t *shortTable) add(views []batch.View, rows []uint16, classes []Class, lab
 	} else if filing {
 		t.set.pool.makeRoom(0)
 	}
+}
+
+// file puts rows in the journal, and returns those that belong in the table.
+func (t *shortTable) file(views []batch.View, rows []uint16, classes []Class, labeller Labeller) []uint16 {
+	var hashes [stride]uint64
+	var filed [stride]batch.View
+	hasher, left, n := t.set.hasher.words, t.set.pool.scratch.leftOver[:0], 0
+	for _, row := range rows {
+		view := &views[row]
+		hash := hasher.hash(view.Head, view.Tail)
+		class, counts := labeller.Label(view.Bytes(nil))
+		if classes[row] = class; isSampled(hash) || !counts {
+			left = append(left, row)
+			continue
+		}
+		hashes[n&lastSlot], filed[n&lastSlot] = hash, batch.View{Head: view.Head | uint64(class)<<classShift, Tail: view.Tail}
+		n++
+	}
+	t.journal.fileAll(&t.tableState, hashes[:n], filed[:n])
+	return left
 }
 
 func (t *shortTable) closeJournal() {

@@ -37,12 +37,12 @@ func (t *Strings) Add(views []batch.View, data []byte, classes []Class, labeller
 		piece := views[:min(len(views), stride)]
 		missed := everyRow[:len(piece)]
 		if len(t.short.slots) > 0 {
-			missed = scratch.missed[:t.short.lookUp(piece, classes, &scratch.missed)]
+			missed = t.short.lookUp(piece, classes, scratch)
 		}
 		if len(missed) > 0 {
 			short, long := scratch.byLength(piece, missed)
 			t.short.add(piece, short, classes, labeller)
-			t.long.add(piece, data, long, classes, labeller)
+			t.long.add(longRows{piece, data, long}, classes, labeller)
 		}
 		views, classes = views[len(piece):], classes[len(piece):]
 	}
