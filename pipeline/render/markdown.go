@@ -23,7 +23,7 @@ func Markdown(w io.Writer, report *pipeline.Report) error {
 		for _, r := range remarks {
 			what := MarkdownText(r.Message)
 			for _, misfit := range r.Misfits {
-				what += "<br>" + MarkdownCode(misfit.Value) + " " + MarkdownText(misfit.Place)
+				what += "<br>" + strings.TrimPrefix(MarkdownText(misfit.Place)+": ", ": ") + MarkdownCode(misfit.Value)
 			}
 			row(r.Kind, MarkdownCode(r.Subject), what)
 		}
