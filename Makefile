@@ -1,7 +1,5 @@
 GO ?= go
-# A release is named by its tag, and any other build by its commit.
-VERSION ?= $(patsubst v%,%,$(shell git describe --tags --always --dirty 2>/dev/null || echo devel))
-LDFLAGS = -X main.version=$(VERSION)
+VERSION = $(shell sed -n 's/^const version = "\(.*\)"/\1/p' $(COMMAND)/help.go)
 COMMAND = ./cmd/schemascope
 
 HOST = $(shell $(GO) env GOOS)-$(shell $(GO) env GOARCH)
@@ -10,10 +8,10 @@ PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64 win
 .PHONY: build install test lint bench cross dist clean
 
 build: ## Build bin/schemascope
-	$(GO) build -ldflags '$(LDFLAGS)' -o bin/ $(COMMAND)
+	$(GO) build -o bin/ $(COMMAND)
 
 install: ## Install schemascope in Go's bin directory
-	$(GO) install -ldflags '$(LDFLAGS)' $(COMMAND)
+	$(GO) install $(COMMAND)
 
 test: ## Run the tests; those whose server or tool is missing skip
 	$(GO) test -timeout 30m ./...
@@ -27,7 +25,7 @@ bench: ## Run the benchmarks
 
 cross: ## Check that every platform builds without cgo
 	for platform in $(PLATFORMS); do \
-		CGO_ENABLED=0 GOOS=$${platform%-*} GOARCH=$${platform#*-} $(GO) build -o /dev/null $(COMMAND) || exit; \
+		CGO_ENABLED=0 GOOS=$${platform%-*} GOARCH=$${platform#*-} $(GO) build -trimpath -o /dev/null $(COMMAND) || exit; \
 	done
 
 dist: $(PLATFORMS:%=dist-%) ## Write an archive for each platform to dist/
@@ -38,7 +36,7 @@ dist-%: NAME = schemascope-$(VERSION)-$*
 dist-%:
 	rm -rf dist/$(NAME)
 	$(if $(filter $(HOST),$*),,CGO_ENABLED=0) GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) \
-		$(GO) build -trimpath -ldflags '-s -w $(LDFLAGS)' -o dist/$(NAME)/ $(COMMAND)
+		$(GO) build -trimpath -ldflags '-s -w' -o dist/$(NAME)/ $(COMMAND)
 	cp -R LICENSE README.md CHANGELOG.md docs examples dist/$(NAME)/
 	tar -C dist -czf dist/$(NAME).tar.gz $(NAME)
 	rm -r dist/$(NAME)

@@ -8,17 +8,21 @@ import (
 	"github.com/alecthomas/kong"
 )
 
-// version is set by the linker in a release build.
-var version string
+// version is also read by the Makefile, to name the archives.
+const version = "0.3.0"
 
+// currentVersion adds the commit, unless the build is of the release's own tag.
 func currentVersion() string {
-	if version != "" {
+	build, ok := debug.ReadBuildInfo()
+	if !ok || build.Main.Version == "v"+version {
 		return version
 	}
-	if build, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(build.Main.Version, "v") {
-		return build.Main.Version[1:]
+	for _, setting := range build.Settings {
+		if setting.Key == "vcs.revision" {
+			return fmt.Sprintf("%s+%.7s", version, setting.Value)
+		}
 	}
-	return "devel"
+	return version
 }
 
 func commaList[Name ~string](names []Name) string {

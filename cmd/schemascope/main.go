@@ -10,26 +10,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/alecthomas/kong"
-
 	_ "github.com/schemascope/schemascope/readers/all"
-	"github.com/schemascope/schemascope/schema"
 )
-
-// commands is the command line. Each command is a file, with a method
-// Run(context.Context) error.
-type commands struct {
-	Version kong.VersionFlag `help:"Print the version."`
-
-	Profile profileCommand `cmd:"" default:"withargs" help:"Profile DATA, against SCHEMA if one is given. The default command."`
-	Infer   inferCommand   `cmd:"" help:"Write the schema that DATA has."`
-	Drift   driftCommand   `cmd:"" aliases:"schema-drift" help:"Compare each file with a baseline."`
-	Diff    diffCommand    `cmd:"" help:"Compare two things, each a schema or data."`
-	Track   trackCommand   `cmd:"" help:"Store each table's schema on the first run, and check against it on later ones."`
-
-	Completion completionCommand `cmd:"" help:"Print a script that completes commands and flags in a shell."`
-	Candidates candidatesCommand `cmd:"" hidden:"" name:"__complete"`
-}
 
 func main() {
 	// A closed pipe then shows as an error from Write, and the exit status stays ours.
@@ -68,21 +50,10 @@ func runUntilInterrupted(args []string) error {
 }
 
 func run(ctx context.Context, args []string) error {
-	parser := kong.Must(&commands{},
-		kong.Name("schemascope"),
-		kong.Description("Profile tables against a schema, and catch drift."),
-		kong.Vars{"version": "schemascope " + currentVersion(), "kinds": kindNames(), "schemaFormats": commaList(schema.Formats())},
-		kong.Help(printHelp),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, WrapUpperBound: 110}),
-		kong.WithHyphenPrefixedParameters(true),
-		kong.BindFor(ctx),
-	)
-	if len(args) == 0 {
-		return usagef("expected [SCHEMA] DATA, or a command")
-	}
-	command, err := parser.Parse(args)
+	command, err := parse(args)
 	if err != nil {
-		return usageError{err}
+		return err
 	}
+	command.BindTo(ctx, (*context.Context)(nil))
 	return command.Run()
 }

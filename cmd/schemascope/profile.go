@@ -2,7 +2,9 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
+	"path/filepath"
 
 	"github.com/schemascope/schemascope/pipeline"
 	"github.com/schemascope/schemascope/pipeline/render"
@@ -11,7 +13,7 @@ import (
 )
 
 type profileCommand struct {
-	Inputs []string `arg:"" name:"inputs" help:"SCHEMA is a schema file. DATA is a directory, a file, a quoted glob, - for standard input, or a database URL."`
+	Inputs []string `arg:"" optional:"" name:"inputs" help:"SCHEMA is a schema file. DATA is a directory, a file, a quoted glob, - for standard input, or a database URL."`
 
 	outputFlags `set:"formats=json, yaml, table, markdown, html, junit, github"`
 	gateFlags
@@ -43,6 +45,9 @@ func reportFormats() []format[*pipeline.Report] {
 }
 
 func (c *profileCommand) Run(ctx context.Context) error {
+	if len(c.Inputs) == 0 {
+		return usagef("expected [SCHEMA] DATA, or a command")
+	}
 	if len(c.Inputs) > 2 {
 		return usagef("expected [SCHEMA] DATA, but got %d arguments; quote a glob, so that the shell leaves it whole", len(c.Inputs))
 	}
@@ -76,11 +81,19 @@ func (c *profileCommand) profile(ctx context.Context) (*pipeline.Report, error) 
 	if len(c.Inputs) == 2 {
 		var err error
 		if declared, err = c.loadSchema(c.Inputs[0]); err != nil {
+			if schema.IsFile(c.Inputs[1]) {
+				err = fmt.Errorf("%w; the schema comes first, and then the data", err)
+			} else if _, named := schema.FormatOfPath(c.Inputs[0]); !named && filepath.Ext(c.Inputs[0]) != "" && filepath.Ext(c.Inputs[0]) == filepath.Ext(c.Inputs[1]) {
+				err = fmt.Errorf("%w; to read several files as one table quote a glob, and to compare two use diff", err)
+			}
 			return nil, err
 		}
 	}
 	source, err := readers.Open(ctx, c.Inputs[len(c.Inputs)-1], c.readerOptions())
 	if err != nil {
+		if declared == nil && schema.IsFile(c.Inputs[0]) {
+			return nil, usagef("%s is a schema: name the data after it", c.Inputs[0])
+		}
 		return nil, err
 	}
 	defer source.Close()
