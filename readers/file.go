@@ -7,13 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/schemascope/schemascope/readers/internal/content"
+	"github.com/schemascope/schemascope/schema"
 )
 
 // nameFile describes a file by its name alone. Extension is empty unless a
@@ -136,9 +135,11 @@ func settleFormat(file *File, start []byte, options Options) error {
 	if file.Extension == "" {
 		file.Extension = content.TextExtension(start)
 		sure := file.Extension != ".csv" || file.Stream != nil || file.Compression != "" || options.Delimiter != 0
-		if !sure && !looksDelimited(written, start) {
-			return fmt.Errorf("cannot determine a connector for %s (expected a directory, a database URL or a file that ends in %s; --delimiter reads any text file)",
-				file.Path, strings.Join(slices.Sorted(maps.Keys(formats)), ", "))
+		if !sure && schema.IsFile(file.Path) {
+			return fmt.Errorf("cannot determine a connector for %s (it looks like a schema, which goes before the data)", file.Path)
+		}
+		if !sure && written != "" && !looksDelimited(start) {
+			return fmt.Errorf("cannot determine a connector for %s (expected a directory, a database URL or a data file; --delimiter reads any text as CSV)", file.Path)
 		}
 	}
 	if _, known := formats[file.Extension]; !known {
@@ -147,10 +148,10 @@ func settleFormat(file *File, start []byte, options Options) error {
 	return nil
 }
 
-// looksDelimited keeps a schema or a document given by mistake from being
-// profiled: two lines in a row must hold one separator equally often.
-func looksDelimited(extension string, start []byte) bool {
-	if slices.Contains([]string{".yaml", ".yml", ".dsl", ".schema", ".md", ".sql"}, extension) || bytes.HasPrefix(bytes.TrimSpace(start), []byte("<")) {
+// looksDelimited keeps a document given by mistake from being profiled: two
+// lines in a row must hold one separator equally often.
+func looksDelimited(start []byte) bool {
+	if bytes.HasPrefix(bytes.TrimSpace(start), []byte("<")) {
 		return false
 	}
 	lines := bytes.FieldsFunc(bytes.ReplaceAll(start, []byte{0}, nil), func(r rune) bool { return r == '\n' || r == '\r' })

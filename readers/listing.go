@@ -30,6 +30,8 @@ func Expand(path string) ([]string, error) {
 		return []string{path}, nil
 	case isPattern(path):
 		found, err = listGlob(path)
+	case connectionString.MatchString(path):
+		err = notFound(path, err)
 	default:
 		return []string{path}, nil
 	}

@@ -82,6 +82,8 @@ func TestLoneFiles(t *testing.T) {
 	for name := range files {
 		checkTable(t, name, "", towns)
 	}
+	fixture.Write(t, map[string]string{"ids": "id\n1\n"})
+	checkTable(t, "ids", "", "id\n1")
 }
 
 func TestStandardInput(t *testing.T) {
@@ -141,7 +143,7 @@ func TestRefusals(t *testing.T) {
 		"wide.csv":     "--encoding utf-16le",
 		"t.parquet.gz": "unpack it first",
 		"notes.txt":    "cannot determine a connector for notes.txt",
-		"schema.yaml":  "cannot determine a connector for schema.yaml",
+		"schema.yaml":  "schema.yaml (it looks like a schema",
 		"gone":         "cannot determine a connector for gone",
 		"gone.csv":     "gone.csv: ",
 		"gone.db":      "SQLite database not found: gone.db",

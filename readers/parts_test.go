@@ -39,6 +39,13 @@ func TestParts(t *testing.T) {
 	}
 }
 
+func TestNamesInAnotherCaseAreNoted(t *testing.T) {
+	fixture.Write(t, map[string]string{"a.csv": "id\n1\n", "b.csv": "ID\n2\n"})
+	if got := checkTable(t, "*.csv", "", "id|ID\n1|\n|2"); !strings.Contains(fmt.Sprint(got.Notes), "b.csv: column 'ID' was kept apart") {
+		t.Errorf("got notes %q", got.Notes)
+	}
+}
+
 func TestSheetOfEveryWorkbook(t *testing.T) {
 	fixture.Write(t, map[string]string{"a.xlsx": workbook("Oslo", "Lima"), "b.xlsx": workbook("Lima", "Rome")})
 	checkTable(t, "*.xlsx", "Lima", "id|town\n1|Lima\n1|Lima")

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/schemascope/schemascope/batch"
 )
@@ -76,8 +77,16 @@ func (p *partsSummary) add(finished *part, summary Summary) {
 
 func (p *partsSummary) merged() Summary {
 	summary := Summary{Positional: p.positional, Semicolons: p.semicolons, Notes: p.mergedNotes(), Locate: p.location}
+	inAnyCase := map[string]sighting[batch.Column]{}
 	for _, column := range slices.SortedFunc(maps.Values(p.columns), sighting[batch.Column].compare) {
 		summary.Columns = append(summary.Columns, column.value)
+		folded := strings.ToLower(column.value.Name)
+		if first, seen := inAnyCase[folded]; !seen {
+			inAnyCase[folded] = column
+		} else if first.part != column.part {
+			summary.Notes = append(summary.Notes, fmt.Sprintf("%s: column '%s' was kept apart from the '%s' of other files, since its letter case differs",
+				p.files[column.part%len(p.files)], column.value.Name, first.value.Name))
+		}
 	}
 	return summary
 }
