@@ -235,3 +235,24 @@ func TestDamageNeverGivesAnotherTable(t *testing.T) {
 		}
 	}
 }
+
+func TestMangledXMLIsReadOrRefused(t *testing.T) {
+	workbook := book(fixture.Rows("a|b") + `<row r="2"><c r="A2" t="s"><v>0</v></c><c r="B2" s="1"><f>A1</f><v>45322.5</v></c></row><!-- c -->` + fixture.Rows("x&y|1"))
+	workbook.Strings, workbook.Formats = "<si><r><t><![CDATA[x]]>_x000D_</t></r></si>", []string{"14"}
+	pieces := []string{"", "<", ">", "/", `"`, "'", "=", " ", "<!", "<?", "&#", "-", "9999999999999999999", "e308", "<c>", "<row>", "</row>", "<![CDATA["}
+	random := rand.New(rand.NewPCG(7, 7))
+	fixture.Write(t, nil)
+	for range 500 {
+		parts, name := workbook.Parts(), []string{"xl/worksheets/sheet1.xml", "xl/sharedStrings.xml"}[random.IntN(5)/4]
+		for range 1 + random.IntN(3) {
+			at := random.IntN(len(parts[name]))
+			parts[name] = parts[name][:at] + pieces[random.IntN(len(pieces))] + parts[name][at+random.IntN(2):]
+		}
+		if err := os.WriteFile("t.xlsx", []byte(fixture.Zip(parts)), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := fixture.Read(t.Context(), "t.xlsx", "", readers.Options{}, readers.Request{}); err != nil && !strings.HasPrefix(err.Error(), "t.xlsx: ") {
+			t.Errorf("%s: the error does not name the file: %v", parts[name], err)
+		}
+	}
+}
