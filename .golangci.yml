@@ -45,6 +45,9 @@ linters:
         - name: var-declaration
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # kong and encoding fix these signatures.
+      - {linters: [unparam], text: AfterApply|UnmarshalText}
 
 formatters:
   enable: [gofmt, goimports]

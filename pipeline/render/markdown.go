@@ -21,11 +21,11 @@ func Markdown(w io.Writer, report *pipeline.Report) error {
 		row("kind", "where", "what")
 		row("---", "---", "---")
 		for _, r := range remarks {
-			what := MarkdownText(r.Message)
+			what := []string{MarkdownText(r.Message)}
 			for _, misfit := range r.Misfits {
-				what += "<br>" + strings.TrimPrefix(MarkdownText(misfit.Place)+": ", ": ") + MarkdownCode(misfit.Value)
+				what = append(what, strings.TrimPrefix(MarkdownText(misfit.Place)+": ", ": ")+MarkdownCode(misfit.Value))
 			}
-			row(r.Kind, MarkdownCode(r.Subject), what)
+			row(r.Kind, MarkdownCode(r.Subject), strings.Join(what, "<br>"))
 		}
 	}
 	for _, table := range page.Tables {
