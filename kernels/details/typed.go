@@ -78,6 +78,10 @@ func (c *Column) measureTyped(value []byte, hash uint64, rows int64) {
 
 // measureWord spells a typed value, so that equal ones of any type are tallied as one.
 func (c *Column) measureWord(unit Unit, word, rows int64) {
+	if text := offCalendar(unit, word); text != "" {
+		c.addMeasured([]byte(text), rows)
+		return
+	}
 	var buffer [32]byte
 	switch text, scale := buffer[:0], int(unit.Scale); unit.Kind {
 	case Scaled:
@@ -100,6 +104,20 @@ func (c *Column) measureWord(unit Unit, word, rows int64) {
 		seconds := scaledDecimal(word, scale)
 		c.addMeasured(append(seconds.appendTo(c.spelled[:0]), 's'), rows)
 	}
+}
+
+// offCalendar spells a value that, like NaN, has no place in a range or a histogram.
+func offCalendar(unit Unit, word int64) string {
+	const microDigits = 6
+	switch {
+	case unit.Kind == Date:
+		return batch.OffCalendarDate(word)
+	case unit == Unit{Timestamp, microDigits}:
+		return batch.OffCalendarTimestamp(word)
+	case unit.Kind == TimeOfDay && uint64(word) >= uint64(day*powersOfTen[unit.Scale]):
+		return instantOf(word, int(unit.Scale)).Sub(time.Unix(0, 0)).String()
+	}
+	return ""
 }
 
 func instantOf(word int64, scale int) time.Time {

@@ -65,6 +65,16 @@ func TestMariaDB(t *testing.T) {
 			t.Errorf("got the error %v", err)
 		}
 	})
+	t.Run("details of zero dates", func(t *testing.T) {
+		server.Exec(t, "CREATE TABLE zeros (d date, dt datetime, t time)",
+			"INSERT INTO zeros VALUES ('0000-00-00', '2024-02-31 10:00:00', '-30:00:00'), ('2024-05-06', '2024-05-06 07:08:09', '07:08:09')")
+		report := conformance.Agreed(t, server.URL, schema.Entity{Name: "zeros"}, pipeline.Options{Details: true})
+		for i, want := range []string{"0000-00-00 2024-05-06", "2024-02-31T10:00:00 2024-05-06T07:08:09", "-30h0m0s 07:08:09"} {
+			if details := report.Fields[i].Details; details.Top[0].Value+" "+details.Min.Text != want {
+				t.Errorf("got the top values %v and the least %v, want %s", details.Top, details.Min, want)
+			}
+		}
+	})
 	t.Run("catalog", func(t *testing.T) {
 		want := []string{"a integer pk", "b string unique", "c decimal null", "d datetime null"}
 		if got := conformance.Catalog(t, server.URL, "described"); !slices.Equal(got, want) {

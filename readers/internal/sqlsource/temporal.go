@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"math"
 	"time"
+
+	"github.com/schemascope/schemascope/batch"
 )
 
 const secondsPerDay = 24 * 60 * 60
@@ -64,15 +66,14 @@ func (s *Sink) setTemporal(column int, text []byte) bool {
 	midnight := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
 	if month == 0 || midnight.Day() != day {
 		// MySQL stores 0000-00-00 and 2024-02-31. Each stays a value of its own.
-		days := int64((year*13+month)*32+day) + 1
-		s.setOffCalendar(column, int32(math.MinInt32+days), math.MinInt64+days*secondsPerDay*1e6+nanos/1000)
+		days, micros := batch.InvalidDay(year, month, day)
+		s.setOffCalendar(column, days, micros+nanos/1000)
 	} else {
 		s.setMoment(column, midnight.Add(time.Duration(nanos-offset)))
 	}
 	return c.done()
 }
 
-// setOffCalendar sets a value that is no real day to one beyond any engine's range.
 func (s *Sink) setOffCalendar(column int, days int32, micros int64) {
 	if s.columns[column].Type.Kind == Date {
 		s.Date(column, days)
