@@ -19,20 +19,37 @@ const (
 )
 
 // FromArrow returns the entity that an Arrow schema describes. It is called name
-// unless the schema's metadata has a "name".
+// unless the schema's metadata has a "name". A struct's members are dotted fields.
 func FromArrow(name string, s *arrow.Schema) (Entity, error) {
 	entity := Entity{Name: cmp.Or(metadataValue(s.Metadata(), arrowNameKey), name)}
 	for _, in := range s.Fields() {
-		field := Field{Name: in.Name, Nullable: in.Nullable, Format: metadataValue(in.Metadata, arrowFormatKey)}
-		field.setType(cmp.Or(metadataValue(in.Metadata, arrowTypeKey), typeNameOfArrow(in.Type)))
-		if list, ok := in.Metadata.GetValue(arrowNullValuesKey); ok {
-			if err := json.Unmarshal([]byte(list), &field.NullValues); err != nil {
-				return Entity{}, errorf("field %s: %s is no JSON list of text", quote(in.Name), arrowNullValuesKey)
-			}
+		if err := entity.addArrowField(in, s); err != nil {
+			return Entity{}, err
 		}
-		entity.Fields = append(entity.Fields, field)
 	}
 	return entity, nil
+}
+
+func (e *Entity) addArrowField(in arrow.Field, s *arrow.Schema) error {
+	field := Field{Name: in.Name, Nullable: in.Nullable, Format: metadataValue(in.Metadata, arrowFormatKey)}
+	field.setType(cmp.Or(metadataValue(in.Metadata, arrowTypeKey), typeNameOfArrow(in.Type)))
+	if list, ok := in.Metadata.GetValue(arrowNullValuesKey); ok && json.Unmarshal([]byte(list), &field.NullValues) != nil {
+		return errorf("field %s: %s is no JSON list of text", quote(in.Name), arrowNullValuesKey)
+	}
+	e.Fields = append(e.Fields, field)
+	if object, ok := in.Type.(*arrow.StructType); ok {
+		for _, member := range object.Fields() {
+			member.Name, member.Nullable = in.Name+"."+member.Name, member.Nullable || in.Nullable
+			// A real column keeps its name from a member that would share it.
+			if s.HasField(member.Name) {
+				continue
+			}
+			if err := e.addArrowField(member, s); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func metadataValue(metadata arrow.Metadata, key string) string {

@@ -153,7 +153,7 @@ func arrowMessage(t *testing.T) []byte {
 		{Name: "c", Type: arrow.ListOf(arrow.StructOf(arrow.Field{Name: "x", Type: arrow.FixedWidthTypes.Date64})), Nullable: true},
 		{Name: "d", Type: arrow.MapOf(arrow.BinaryTypes.String, arrow.Null), Nullable: true},
 		{Name: "e", Type: &arrow.Decimal256Type{Precision: 50, Scale: 2}, Nullable: true},
-		{Name: "f", Type: arrow.FixedWidthTypes.Timestamp_ns, Nullable: true},
+		{Name: "f", Type: arrow.StructOf(arrow.Field{Name: "at", Type: arrow.FixedWidthTypes.Timestamp_ns}), Nullable: true},
 	}, &metadata))
 	if err != nil {
 		t.Fatal(err)
@@ -165,7 +165,7 @@ func TestArrowSchema(t *testing.T) {
 	assertReadsAs(t, "other.schema", string(arrowMessage(t)), `
 - name: t
   fields: [{name: a, type: integer, nullable: false}, {name: b, type: string, nullable: false}, {name: c, type: array},
-    {name: d, type: object}, {name: e, type: decimal}, {name: f, type: datetime}]`)
+    {name: d, type: object}, {name: e, type: decimal}, {name: f, type: object}, {name: f.at, type: datetime}]`)
 }
 
 func TestDamagedArrowSchemaIsAnErrorOrASchema(t *testing.T) {

@@ -91,10 +91,12 @@ func decode(path string, content []byte, format Format) (*Schema, error) {
 // parseTree parses YAML or XML if syntax says so, and otherwise JSON.
 func parseTree(text []byte, syntax Format) (*node, error) {
 	parse, name := parseJSON, "JSON"
-	if syntax == FormatYAML {
+	switch syntax {
+	case FormatYAML:
 		parse, name = parseYAML, "YAML"
-	} else if syntax == FormatXML {
+	case FormatXML:
 		parse, name = parseXML, "XML"
+	default:
 	}
 	root, err := parse(text)
 	if err != nil {

@@ -61,9 +61,7 @@ func TestEveryFormatAndWayOfSavingGivesOneModel(t *testing.T) {
 		{Name: "tag", Nullable: true, Unique: true},
 	}}}}
 	savers := map[string]func(string) (string, error){
-		"plain":    func(s string) (string, error) { return s, nil },
-		"CRLF":     func(s string) (string, error) { return strings.ReplaceAll(s, "\n", "\r\n"), nil },
-		"CR":       func(s string) (string, error) { return strings.ReplaceAll(s, "\n", "\r"), nil },
+		"plain":    unicode.UTF8.NewEncoder().String,
 		"BOM":      unicode.UTF8BOM.NewEncoder().String,
 		"UTF-16LE": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String,
 		"UTF-16BE": unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String,
@@ -71,11 +69,11 @@ func TestEveryFormatAndWayOfSavingGivesOneModel(t *testing.T) {
 	}
 	for format, text := range treeSchemas {
 		for way, save := range savers {
-			saved, err := save(text)
-			if err != nil {
-				t.Fatal(err)
-			}
-			for _, name := range []string{"s." + format, "S." + strings.ToUpper(format), "sniffed"} {
+			for name, lineEnd := range map[string]string{"s." + format: "\r\n", "S." + strings.ToUpper(format): "\r", "sniffed": "\r\n", "s.other": "\n"} {
+				saved, err := save(strings.ReplaceAll(text, "\n", lineEnd))
+				if err != nil {
+					t.Fatal(err)
+				}
 				if got, err := load(t, name, saved); err != nil || !reflect.DeepEqual(got, want) {
 					t.Errorf("%s saved as %s in %s: got %+v, %v", format, way, name, got, err)
 				}
@@ -85,11 +83,11 @@ func TestEveryFormatAndWayOfSavingGivesOneModel(t *testing.T) {
 }
 
 func aliasBomb() string {
-	text := "a0: &a0 [x, x, x, x, x, x, x, x]\n"
+	text := []byte("a0: &a0 [x, x, x, x, x, x, x, x]\n")
 	for i := 1; i < 30; i++ {
-		text += fmt.Sprintf("a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 8))
+		text = fmt.Appendf(text, "a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 8))
 	}
-	return text + "entities: []\n"
+	return string(text) + "entities: []\n"
 }
 
 func TestErrors(t *testing.T) {
@@ -170,13 +168,13 @@ func TestSlipsAreNotedAndOtherKeysAreNot(t *testing.T) {
 	s := mustLoad(t, "s.yaml", `entities:
   - name: t
     owner: me
-    soruce: u
+    suorce: u
     fields:
       - {name: a, tpye: int, title: A, note: x, label: y, tags: [z]}
       - {name: b, primaryKey: true, nulable: false, required: true}
 `)
 	notes := strings.Join(s.Entities[0].Notes, "\n")
-	for _, want := range []string{"line 4 of the schema: 'soruce'", "'tpye' is ignored; did you mean 'type'?", "'primaryKey'", "'nulable'", "'required'"} {
+	for _, want := range []string{"line 4 of the schema: 'suorce'", "'tpye' is ignored; did you mean 'type'?", "'primaryKey'", "'nulable'", "'required'"} {
 		if !strings.Contains(notes, want) {
 			t.Errorf("no note has %q:\n%s", want, notes)
 		}

@@ -20,13 +20,15 @@ func decodeScope(root *node) (*Schema, error) {
 	for _, sheet := range sheets {
 		entity := d.scopeTable(sheet, cmp.Or(d.text(sheet, "sheet"), s.Scope.FilePrefix))
 		entity.NoHeader = !d.flag(sheet, "hasHeaderLine", true)
-		// A CSV file's one sheet has a made-up name.
-		if len(sheets) == 1 && strings.EqualFold(s.Scope.Extension, "csv") && entity.Name != s.Scope.FilePrefix {
-			entity.Source = s.Scope.FilePrefix
-		} else if len(sheets) == 1 {
-			entity.Path = s.Scope.FilePrefix
-		} else if s.Scope.FilePrefix != "" {
-			entity.Path = s.Scope.FilePrefix + "/" + entity.Name
+		switch prefix := s.Scope.FilePrefix; {
+		case prefix == "":
+		case len(sheets) > 1:
+			entity.Path = prefix + "/" + entity.Name
+		case strings.EqualFold(s.Scope.Extension, "csv") && entity.Name != prefix:
+			// A CSV file's one sheet has a made-up name.
+			entity.Source = prefix
+		default:
+			entity.Path = prefix
 		}
 		s.Entities = append(s.Entities, entity)
 	}

@@ -23,7 +23,7 @@ func TestTXTFieldLines(t *testing.T) {
 		{line: "a: null", want: schema.Field{Name: "a", Type: schema.Null, TypeName: "null", Nullable: true}},
 		{line: "a: varchar(9)[]", want: schema.Field{Name: "a", TypeName: "varchar(9)[]", Nullable: true}},
 		{line: "a: intger notnull", want: schema.Field{Name: "a", TypeName: "intger"}},
-		{line: "a: int requried", want: schema.Field{Name: "a", Type: schema.Integer, TypeName: "int", Nullable: true}, note: "line 2 of the schema: 'requried'"},
+		{line: "a: int mandatory", want: schema.Field{Name: "a", Type: schema.Integer, TypeName: "int", Nullable: true}, note: "line 2 of the schema: 'mandatory'"},
 		{line: "a:", want: schema.Field{Name: "a", Nullable: true}},
 		{line: "entity id: int", want: schema.Field{Name: "entity id", Type: schema.Integer, TypeName: "int", Nullable: true}},
 		{line: "entity: int", want: schema.Field{Name: "entity", Type: schema.Integer, TypeName: "int", Nullable: true}},

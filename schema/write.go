@@ -38,7 +38,7 @@ func (s *Schema) Marshal(format Format) ([]byte, error) {
 
 func newMap() *node { return &node{kind: mapNode} }
 
-func newList(items ...*node) *node { return &node{kind: listNode, items: items} }
+func newList() *node { return &node{kind: listNode} }
 
 func newText(text string) *node { return &node{kind: textNode, text: text} }
 

@@ -19,6 +19,8 @@ type comparer struct {
 	fields map[string]schema.Field
 	// assumed is set where now stands in for a declared table.
 	assumed bool
+	// objects is empty unless it does.
+	objects objects
 }
 
 // compareRows compares the rows of a table with its reference.
@@ -37,7 +39,7 @@ func compareDeclared(old Reference, declared infer.Table, options pipeline.Optio
 	if declared.Observation != nil && old.Observation != nil && old.Observation.Rows > 0 {
 		now.Rows = declared.Observation.Rows
 	}
-	c := comparer{old: old, now: now, fields: map[string]schema.Field{}, assumed: true}
+	c := comparer{old: old, now: now, fields: map[string]schema.Field{}, assumed: true, objects: objectsOf(declared.Entity)}
 	scanned := columnsByName(declared.Observation)
 	for _, field := range declared.Entity.Fields {
 		column := assumeColumn(field)
@@ -111,6 +113,9 @@ func (c comparer) compare(options pipeline.Options) Comparison {
 			result.Changes = append(result.Changes, c.fieldChanges(field, column, findings[field.Name])...)
 			continue
 		}
+		if c.objects.implies(field.Name) {
+			continue
+		}
 		result.Changes = append(result.Changes, Change{Kind: pipeline.Removed, Field: field.Name, Old: typeName(field)})
 		removed = append(removed, changedField{name: field.Name, typeName: typeName(field)})
 		if column := scanned[field.Name]; column != nil {
@@ -124,32 +129,6 @@ func (c comparer) compare(options pipeline.Options) Comparison {
 	}
 	result.Renames = findRenames(removed, added)
 	return result
-}
-
-// addedColumns goes beyond a profile, where an object's field covers all its members:
-// a new member counts if the reference lists the object's others.
-func (c comparer) addedColumns(compared pipeline.Comparison) []*pipeline.ObservedColumn {
-	isAdded, matched, listed := map[string]bool{}, map[string]bool{}, map[string]bool{}
-	for _, column := range compared.Added {
-		isAdded[column.Name] = true
-	}
-	for _, field := range compared.Fields {
-		if field.Column != nil {
-			matched[field.Column.Name], listed[field.Column.Parent] = true, true
-		}
-	}
-	for _, field := range c.old.Entity.Fields {
-		for dot, r := range field.Name {
-			if r == '.' {
-				listed[field.Name[:dot]] = true
-			}
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(c.now.Columns), func(column *pipeline.ObservedColumn) bool {
-		newMember := column.Parent != "" && !matched[column.Name] && !listed[column.Name] && (listed[column.Parent] || isAdded[column.Parent])
-		isAdded[column.Name] = isAdded[column.Name] || newMember
-		return !isAdded[column.Name]
-	})
 }
 
 func (c comparer) fieldChanges(old schema.Field, column *pipeline.ObservedColumn, findings []pipeline.Finding) []Change {

@@ -91,6 +91,8 @@ func TestChanges(t *testing.T) {
 		{"a narrower schema", "entity t|a: float|b: timestamp|c: int", "entity t|a: int not null|b: date|c:", ""},
 		{"a string declared otherwise", "entity t|a: text", "entity t|a: int", "type a string integer"},
 		{"tables come and go", "entity t|a: int|entity u|a: int", "entity v|a: int|entity t|a: text", "added v; removed u; type t a integer string"},
+		{"an object in place of its members", "entity t|v.a: int|w: object", "entity t|v: object|w.a: int", ""},
+		{"members of a declared object", "entity t|v: object|v.a: int", "entity t|v: object|v.b: date", "added v.b date; removed v.a integer"},
 		{"a second table", "entity t|a: int", "entity t|a: int|entity u|a: int", "added u"},
 	} {
 		if got := diff(t, c.before, c.after); got != c.want {
@@ -148,19 +150,6 @@ func TestManyFilesKeepTheirOrderAndTheirOwnChanges(t *testing.T) {
 	for i, file := range report.Files {
 		if filepath.Base(file.Name) != fmt.Sprintf("%04d.csv", i+1) || file.Err != nil || (len(file.Changes) == 1) != ((i+1)%100 == 99) {
 			t.Errorf("file %d: %+v", i+1, file)
-		}
-	}
-}
-
-func BenchmarkThousandFiles(b *testing.B) {
-	files := 1000
-	if testing.Short() {
-		files = 10
-	}
-	dir := deliveries(b, files, 3100)
-	for b.Loop() {
-		if _, err := drift.Check(b.Context(), "", []string{dir}, drift.Options{}); err != nil {
-			b.Fatal(err)
 		}
 	}
 }

@@ -93,11 +93,15 @@ func (t table) sqlite(tb *testing.T, r *rand.Rand, path string) string {
 	for i, name := range t.names {
 		columns[i] = `"` + name + `" ` + types[r.IntN(len(types))]
 	}
-	script := fmt.Sprintf("pragma synchronous = off; create table t(%s);", strings.Join(columns, ", "))
+	script := fmt.Appendf(nil, "pragma synchronous = off; create table t(%s);", strings.Join(columns, ", "))
 	for _, row := range t.rows {
-		script += "insert into t values('" + strings.Join(strings.Split(strings.ReplaceAll(strings.Join(row, "\x00"), "'", "''"), "\x00"), "', '") + "');"
+		cells := make([]string, len(row))
+		for i, value := range row {
+			cells[i] = strings.ReplaceAll(value, "'", "''")
+		}
+		script = fmt.Appendf(script, "insert into t values('%s');", strings.Join(cells, "', '"))
 	}
-	return sqliteFile(tb, path, script)
+	return sqliteFile(tb, path, string(script))
 }
 
 func sqliteFile(t *testing.T, path, script string) string {

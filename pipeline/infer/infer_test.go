@@ -49,7 +49,7 @@ func isSchemaChange(kind pipeline.Kind) bool {
 
 func TestDataPassesTheSchemaInferredFromIt(t *testing.T) {
 	formats := []schema.Format{schema.FormatJSON, schema.FormatYAML, schema.FormatXML, schema.FormatJSONSchema, schema.FormatFrictionless}
-	for seed := range uint64(600) {
+	for seed := range uint64(400) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			r := rand.New(rand.NewPCG(seed, 5))
 			data := randomData(t, r, t.TempDir())

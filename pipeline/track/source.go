@@ -173,7 +173,10 @@ func inArrowTerms(in drift.Change, stored *arrow.Schema) Change {
 	case pipeline.Added:
 		out.New = typeName(in.Current.ArrowType())
 	case pipeline.Removed, pipeline.Type:
-		fields, _ := stored.FieldsByName(in.Field)
+		fields, found := stored.FieldsByName(in.Field)
+		if !found {
+			break // A struct's member.
+		}
 		old, now := typeName(fields[0].Type), typeName(in.Current.ArrowType())
 		// Text, objects and arrays are all stored as strings, and keep their own names among themselves.
 		if in.Kind == pipeline.Removed {
