@@ -32,6 +32,9 @@ type Config struct {
 	// NullTokens is text that stands for null.
 	NullTokens []string
 	Distinct   distinct.Mode
+	// AsSpelled counts typed values by their usual text, for a table that holds
+	// the same value as text in one file and typed in another.
+	AsSpelled bool
 	// Details asks for statistics.
 	Details bool
 }
@@ -51,8 +54,10 @@ type Column struct {
 	ints    []domainInts
 	lanes   [batch.JSON + 1]*textLane
 	details *details.Column
-	// tuplePart, if set, receives the values of the next Update.
-	tuplePart *tuplePart
+	// tupleParts receive the values of the next Update.
+	tupleParts []*tuplePart
+	// spelled does the counting under Config.AsSpelled.
+	spelled *Tuples
 }
 
 const nullClass = 1
@@ -62,7 +67,13 @@ var errTooManyClasses = errors.New("a column mixes too many spellings")
 // NewColumn returns an empty column.
 func (w *Worker) NewColumn(config *Config) *Column {
 	w.columns++
+	var spelled *Tuples
+	if config.AsSpelled && config.Distinct != distinct.None {
+		uncounted := *config
+		spelled, config, uncounted.Distinct = w.NewTuples(1, config.Distinct), &uncounted, distinct.None
+	}
 	return &Column{
+		spelled: spelled,
 		config:  config,
 		worker:  w,
 		classes: make([]Class, nullClass+1, nullClass+3),
@@ -82,6 +93,9 @@ func (c *Column) Update(b *batch.Batch, first, end int) error {
 		w.anyValue = resized(w.anyValue, b.Rows)
 		clear(w.anyValue)
 	}
+	if c.spelled != nil {
+		c.spelled.Feed(0, c, b.Rows)
+	}
 	for i := first; i < end; i++ {
 		values := b.Array(i)
 		if err := c.classifyRows(values, b.Layout.Columns[i].Content, w.rowClasses); err != nil {
@@ -91,8 +105,8 @@ func (c *Column) Update(b *batch.Batch, first, end int) error {
 		if c.config.Details {
 			c.addDetails(values, b.Layout.Columns[i].Content, w.rowClasses, b.Weights)
 		}
-		if c.tuplePart != nil {
-			c.tuplePart.take(w, values, b.Layout.Columns[i].Content, w.rowClasses)
+		for _, part := range c.tupleParts {
+			part.take(w, values, b.Layout.Columns[i].Content, w.rowClasses)
 		}
 		if end-first > 1 {
 			for row, class := range w.rowClasses {
@@ -100,11 +114,14 @@ func (c *Column) Update(b *batch.Batch, first, end int) error {
 			}
 		}
 	}
-	c.tuplePart = nil
+	c.tupleParts = c.tupleParts[:0]
 	if end-first > 1 {
 		c.placeNull(b, w.anyValue)
 	} else {
 		c.placeNull(b, w.rowClasses)
+	}
+	if c.spelled != nil {
+		return c.spelled.Update(b.Rows)
 	}
 	return errors.Join(w.err, w.pool.Err())
 }

@@ -26,7 +26,7 @@ func Finish(ctx context.Context, columns [][]*Column, threads int) ([]Result, er
 	for i, states := range columns {
 		result := &results[i]
 		for _, state := range states {
-			sets[i] = append(sets[i], state.set)
+			sets[i] = append(sets[i], state.countingSet())
 			result.Weighted = result.Weighted || state.weighted
 			result.FirstNull = earliest(append(result.FirstNull, state.classes[nullClass].Examples...), 1)
 			for _, class := range state.classes[nullClass+1:] {
@@ -49,4 +49,14 @@ func Finish(ctx context.Context, columns [][]*Column, threads int) ([]Result, er
 }
 
 // Release frees a column that will not be finished.
-func (c *Column) Release() { c.set.Release() }
+func (c *Column) Release() {
+	c.set.Release()
+	c.countingSet().Release()
+}
+
+func (c *Column) countingSet() *distinct.Set {
+	if c.spelled != nil {
+		return c.spelled.Joined.set
+	}
+	return c.set
+}

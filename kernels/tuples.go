@@ -25,7 +25,9 @@ type Tuples struct {
 }
 
 type tuplePart struct {
-	keys []byte
+	// asSpelled is Config.AsSpelled.
+	asSpelled bool
+	keys      []byte
 	// spans holds each row's start and end in keys, which are equal for a null.
 	spans [][2]uint32
 }
@@ -38,9 +40,9 @@ func (w *Worker) NewTuples(columns int, mode distinct.Mode) *Tuples {
 // Feed makes the column's next Update give its values to one part of the tuples.
 func (t *Tuples) Feed(part int, from *Column, rows int) {
 	into := &t.parts[part]
-	into.keys, into.spans = into.keys[:0], resized(into.spans, rows)
+	into.asSpelled, into.keys, into.spans = from.config.AsSpelled, into.keys[:0], resized(into.spans, rows)
 	clear(into.spans)
-	from.tuplePart = into
+	from.tupleParts = append(from.tupleParts, into)
 }
 
 // take notes the keys of the rows that are not null.
@@ -48,7 +50,7 @@ func (p *tuplePart) take(w *Worker, values arrow.Array, content batch.Content, c
 	for row, class := range classes {
 		if class != nullClass {
 			start := len(p.keys)
-			p.keys = w.appendKey(p.keys, values, content, row)
+			p.keys = p.appendKey(w, values, content, row)
 			p.spans[row] = [2]uint32{uint32(start), uint32(len(p.keys))}
 		}
 	}
@@ -56,19 +58,24 @@ func (p *tuplePart) take(w *Worker, values arrow.Array, content batch.Content, c
 
 // appendKey appends bytes that equal values share, and that are no prefix of
 // another value's.
-func (w *Worker) appendKey(keys []byte, values arrow.Array, content batch.Content, row int) []byte {
+func (p *tuplePart) appendKey(w *Worker, values arrow.Array, content batch.Content, row int) []byte {
 	if dictionary, encoded := values.(*array.Dictionary); encoded {
 		values, row = dictionary.Dictionary(), dictionary.GetValueIndex(row)
 	}
-	picked := selection{start: row, n: 1}
+	keys, picked, id := p.keys, selection{start: row, n: 1}, values.DataType().ID()
 	var text []byte
-	id := values.DataType().ID()
 	if views, data, isText := w.gatherText(values, picked); isText {
 		text = views[0].Bytes(data)
-	} else if arrow.IsInteger(id) && id != arrow.UINT64 {
+	} else if arrow.IsInteger(id) && id != arrow.UINT64 && !p.asSpelled {
 		return appendInt(keys, pendingInt{numberDomain, gatherInts(values, picked, w.words[:1])[0]})
-	} else if text, content = []byte(values.ValueStr(row)), batch.JSON; arrow.IsFloating(id) || arrow.IsDecimal(id) || id == arrow.UINT64 {
-		content = batch.Number
+	} else {
+		w.text, content = appendSpelled(w.text[:0], values, row), batch.JSON
+		if text = w.text; arrow.IsFloating(id) || arrow.IsDecimal(id) || id == arrow.UINT64 {
+			content = batch.Number
+		}
+	}
+	if p.asSpelled {
+		content = batch.Text
 	}
 	if content == batch.Number || content == batch.Decimal {
 		var buffer [64]byte

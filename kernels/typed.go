@@ -167,16 +167,7 @@ func (c *Column) addFloats(values arrow.Array, picked selection) {
 func (c *Column) addDecimalArray(values arrow.Array, picked selection, scale int, classes []distinct.Class) {
 	words := c.worker.words[:picked.n]
 	if !gatherDecimals(values, picked, words) || scale < 0 || scale > maxScale {
-		c.addSpelled(batch.Decimal, classes, func(i int, text []byte) []byte {
-			text = decimalDigits(values, picked.at(i)).Append(text, 10)
-			if scale > 0 {
-				return strconv.AppendInt(append(text, 'e'), int64(-scale), 10)
-			}
-			for range min(-scale, maxScale) {
-				text = append(text, '0')
-			}
-			return text
-		})
+		c.addSpelled(batch.Decimal, classes, func(i int, text []byte) []byte { return appendSpelled(text, values, picked.at(i)) })
 		return
 	}
 	if scale == 0 {

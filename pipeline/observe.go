@@ -103,6 +103,7 @@ func (r *run) scan(ctx context.Context, p *plan) (observation *Observation, err 
 		return nil, err
 	}
 	extent := scan.Extent()
+	p.mixedFormats = extent.MixedFormats
 	r.Progress.TotalBytes.Add(extent.Bytes)
 	r.Progress.TotalRows.Add(extent.Rows)
 

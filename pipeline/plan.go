@@ -27,7 +27,8 @@ type plan struct {
 	// byFoldedName lists the indexes of the fields with a name, in any letter case.
 	byFoldedName map[string][]int
 	// key lists the fields of a composite primary key that is to be checked.
-	key []int
+	key          []int
+	mixedFormats bool
 
 	// width is the number of columns in the first batch, once widthKnown is closed.
 	width      int
@@ -121,6 +122,7 @@ var distinctModes = [...]distinct.Mode{
 // config returns what to find out about a column that may match some fields.
 func (p *plan) config(candidates []int) *kernels.Config {
 	config := &kernels.Config{Wanted: p.options.wanted(), Distinct: distinctModes[p.options.Distinct], Details: p.options.Details}
+	config.AsSpelled = p.mixedFormats
 	tokens := p.options.NullTokens
 	for rank, i := range candidates {
 		field := p.fields[i]

@@ -59,11 +59,14 @@ func (p parts) Scan(_ context.Context, request Request) (Scan, error) {
 			return nil, err
 		}
 		scan.sizes[i] = info.Size()
+		scan.extent.MixedFormats = scan.extent.MixedFormats || formatName(path) != formatName(p.files[0])
 		scan.extent.Bytes += info.Size()
 	}
 	scan.extent.Workers = max(1, min(request.Workers, len(p.files)+int(scan.extent.Bytes/bytesPerWorker)))
 	return scan, nil
 }
+
+func formatName(path string) string { return formats[nameFile(path).Extension].Name }
 
 // partsScan gives each worker a file of its own while any is left, and then lets
 // workers share the files that are still being read. So no more files are open

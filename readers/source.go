@@ -124,6 +124,8 @@ type Extent struct {
 	Bytes int64
 	// Rows is an estimate, or zero.
 	Rows int64
+	// MixedFormats is set when the table's files are not all of one format.
+	MixedFormats bool
 }
 
 // Summary is what a finished scan knows.

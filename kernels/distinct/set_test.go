@@ -237,3 +237,29 @@ func TestSpillFailureIsReported(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+// BenchmarkEstimateError reports the mean and the worst error of 20 columns, in percent.
+func BenchmarkEstimateError(b *testing.B) {
+	const columns = 20
+	for values := 10; values <= 1e8 && (values <= 1e5 || !testing.Short()); values *= 10 {
+		b.Run(fmt.Sprint(values), func(b *testing.B) {
+			var mean, worst float64
+			for b.Loop() {
+				mean, worst = 0, 0
+				for seed := range int64(columns) {
+					c, piece := newColumn(testBudget(b, 1<<30, 1), Approx, 1), make([]int64, min(values, 1000))
+					for done := 0; done < values; done += len(piece) {
+						for i := range piece {
+							piece[i] = seed<<48 + int64(done+i)*7919
+						}
+						c.ints[0].Add(piece)
+					}
+					miss := 100 * math.Abs(float64(c.count(b).Count)/float64(values)-1)
+					mean, worst = mean+miss/columns, max(worst, miss)
+				}
+			}
+			b.ReportMetric(mean, "mean-%")
+			b.ReportMetric(worst, "worst-%")
+		})
+	}
+}
