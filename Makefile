@@ -5,10 +5,17 @@ COMMAND = ./cmd/schemascope
 HOST = $(shell $(GO) env GOOS)-$(shell $(GO) env GOARCH)
 PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64 windows-arm64
 
-.PHONY: build install test lint bench cross dist clean
+# The build tags of the drivers that are heavy, or need a system library.
+DRIVERS ?= bigquery,databricks,entra,odbc,snowflake
+DRIVER_PACKAGES = $(addprefix ./readers/,bigquery databricks mssql odbc snowflake/...)
+
+.PHONY: build build-all install test test-drivers lint lint-drivers bench cross dist clean
 
 build: ## Build bin/schemascope
 	$(GO) build -o bin/ $(COMMAND)
+
+build-all: ## Build it with Snowflake, BigQuery, Databricks, Entra logins and ODBC, which needs unixODBC
+	$(GO) build -tags $(DRIVERS) -o bin/ $(COMMAND)
 
 install: ## Install schemascope in Go's bin directory
 	$(GO) install $(COMMAND)
@@ -16,9 +23,15 @@ install: ## Install schemascope in Go's bin directory
 test: ## Run the tests; those whose server or tool is missing skip
 	$(GO) test -timeout 30m ./...
 
+test-drivers: ## Test what build-all adds
+	$(GO) test -timeout 30m -tags $(DRIVERS) $(DRIVER_PACKAGES)
+
 lint: ## Run go vet and golangci-lint
 	$(GO) vet ./...
 	golangci-lint run ./...
+
+lint-drivers: ## Lint what build-all adds
+	golangci-lint run --build-tags $(DRIVERS) $(DRIVER_PACKAGES) ./internal/standin
 
 bench: ## Run the benchmarks
 	$(GO) test -timeout 2h -run '^$$' -bench . ./...

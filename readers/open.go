@@ -45,6 +45,9 @@ func openURL(ctx context.Context, url string, options Options) (Source, error) {
 	if engine, known := engines[dialect]; known {
 		return engine.Open(ctx, url, options)
 	}
+	if odbc, known := engines["odbc"]; known && strings.HasPrefix(strings.ToLower(url), dialect+"+pyodbc:") {
+		return odbc.Open(ctx, url, options)
+	}
 	switch dialect {
 	case "http", "https", "ftp", "sftp", "s3", "s3a", "gs", "az", "abfs", "abfss", "hdfs", "file":
 		return nil, fmt.Errorf("cannot read a %s:// URL; give a local path, or pipe the data to '-'", dialect)

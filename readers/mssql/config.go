@@ -24,10 +24,11 @@ func configure(url *sqlsource.URL) (*neturl.URL, error) {
 	if url.Take("dsn") != "" || url.Driver == "pyodbc" && cmp.Or(driver, database, server, url.Path) == "" {
 		return nil, errors.New("the URL names an ODBC data source; give the server's host and database, or write odbc://user@source")
 	}
-	address := locate(cmp.Or(server, url.Host), url.Take("port"))
-	if url.Dialect == "sqlserver" && url.Path != "" && database != "" { // The Go driver's own form.
-		address.Path = "/" + url.Path
+	instance := ""
+	if url.Dialect == "sqlserver" && database != "" { // The Go driver's own form.
+		instance = url.Path
 	}
+	address := locate(cmp.Or(server, url.Host), instance, url.Take("port"))
 
 	settings := neturl.Values{}
 	set := func(name, value string) {
@@ -58,11 +59,11 @@ func configure(url *sqlsource.URL) (*neturl.URL, error) {
 }
 
 // locate reads [tcp:]host[\instance][,port], where a colon may stand for the comma.
-func locate(server, defaultPort string) *neturl.URL {
+func locate(server, defaultInstance, defaultPort string) *neturl.URL {
 	server, port, _ := strings.Cut(strings.TrimPrefix(server, "tcp:"), ",")
 	parsed := neturl.URL{Host: server}
 	host, instance, _ := strings.Cut(parsed.Hostname(), `\`)
-	port = cmp.Or(strings.TrimSpace(port), parsed.Port(), defaultPort)
+	instance, port = cmp.Or(instance, defaultInstance), cmp.Or(strings.TrimSpace(port), parsed.Port(), defaultPort)
 	if host = cmp.Or(host, "localhost"); port == "" && instance != "" {
 		return &neturl.URL{Scheme: "sqlserver", Host: host, Path: "/" + instance} // The browser service knows its port.
 	}

@@ -60,7 +60,7 @@ func TestURLs(t *testing.T) {
 		"mssql+pyodbc:///?odbc_connect=" + whole:                              `app:a;b}c db\:1444 shop all checks db`,
 		`mssql+pymssql://CORP\u:p%40%2F@db\EXPRESS/shop?charset=utf8`:         `CORP\u:p@/ db\EXPRESS:0 shop login`,
 		"mssql://u@[::1]/shop?encrypt=strict&applicationintent=readonly":      `u:outside ::1\:1433 shop strict checks ::1 replica`,
-		"sqlserver://u:p@db/EXPRESS?database=shop&encrypt=disable":            `u:p db\EXPRESS:1433 shop none`,
+		"sqlserver://u:p@db/EXPRESS?database=shop&encrypt=disable":            `u:p db\EXPRESS:0 shop none`,
 		"mssql://u:p@db/shop?Authentication=ActiveDirectoryServicePrincipal":  `u:p db\:1433 shop all checks db`,
 		"mssql://u:p@db/shop?Authentication=SqlPassword&Trusted_Connection=0": `u:p db\:1433 shop login`,
 	} {

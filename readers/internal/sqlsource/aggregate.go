@@ -193,7 +193,11 @@ func (a *aggregator) Values(ctx context.Context, index int, tokens []string, emi
 		statement += " WHERE " + holdsAny(column, tokens)
 	}
 	// Either may tell apart values that the other takes as one.
-	statement += " GROUP BY " + strings.Join(slices.Compact([]string{column.read(), column.key()}), ", ")
+	groups := slices.Compact([]string{column.read(), column.key()})
+	if a.source.Pushdown.GroupByPosition {
+		groups[0] = "1"
+	}
+	statement += " GROUP BY " + strings.Join(groups, ", ")
 
 	var weights []int64
 	sink := newPartialSink(column, func(b *batch.Batch) error {

@@ -122,6 +122,9 @@ type Pushdown struct {
 	// MaxColumns is how many columns one query sums up, each with up to five
 	// aggregates. The default is 100.
 	MaxColumns int
+	// GroupByPosition is for an engine that may not see that an expression in
+	// GROUP BY is the one selected.
+	GroupByPosition bool
 }
 
 // Cause is why a statement failed.
