@@ -70,24 +70,16 @@ func withoutRepeats(inputs []string, baseline string) []string {
 	return others
 }
 
-// displayName drops a URL's user, password and options. Whatever else is no file may
-// be a mistyped URL, and is cut down the same way.
+// displayName drops a URL's user, password and options.
 func displayName(input string) string {
-	if _, err := os.Stat(input); err == nil {
+	if !readers.IsURL(input) {
 		return input
 	}
-	scheme, rest := "", input
-	if readers.IsURL(input) {
-		end := strings.Index(input, "://") + len("://")
-		scheme, rest = input[:end], input[end:]
+	scheme, rest, _ := strings.Cut(input, "://")
+	host, options := strings.LastIndexByte(rest, '@')+1, strings.IndexAny(rest+"?", "?;=")
+	if options < host {
+		// There is no telling where the password ends.
+		return scheme + "://***"
 	}
-	user := strings.LastIndexByte(rest, '@') + 1
-	options := strings.IndexAny(rest+"?", "?;=")
-	if scheme == "" && !strings.ContainsAny(rest, "@;=") {
-		return input
-	}
-	if options < user {
-		return scheme + "***"
-	}
-	return scheme + rest[user:options]
+	return scheme + "://" + rest[host:options]
 }
