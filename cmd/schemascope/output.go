@@ -5,16 +5,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
-
-	"github.com/google/renameio/v2/maybe"
 )
 
 // outputFlags is for every command that writes a result. The command sets the
@@ -120,29 +115,6 @@ func formatNames[Result any](formats []format[Result]) string {
 	return strings.Join(names, ", ")
 }
 
-func checkWritable(path string, inputs []string) error {
-	existing, err := os.Stat(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		_, err = os.Stat(filepath.Dir(path))
-		return cannotWrite(path, err)
-	}
-	if err != nil {
-		return cannotWrite(path, err)
-	}
-	if existing.IsDir() {
-		return cannotWrite(path, syscall.EISDIR)
-	}
-	for _, input := range inputs {
-		matches, _ := filepath.Glob(input) // What is no pattern is still a name.
-		for _, name := range append(matches, input) {
-			if read, err := os.Stat(name); err == nil && os.SameFile(existing, read) {
-				return usagef("-o: '%s' is an input of this run", path)
-			}
-		}
-	}
-	return nil
-}
-
 // prints reports whether the named format goes to standard output.
 func (all outputs[Result]) prints(name string) bool {
 	return slices.ContainsFunc(all, func(out output[Result]) bool { return out.path == "" && out.format.name == name })
@@ -180,28 +152,4 @@ func (all outputs[Result]) write(ctx context.Context, result Result) error {
 		return cannotWrite("to standard output", err)
 	}
 	return nil
-}
-
-// replaceFile writes atomically, through any link. A device or a pipe has to be
-// written in place: a rename would replace it.
-func replaceFile(path string, content []byte) error {
-	const permissions = 0o666 // Less the umask.
-	if existing, err := os.Stat(path); err == nil && !existing.Mode().IsRegular() {
-		return os.WriteFile(path, content, permissions)
-	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	return maybe.WriteFile(path, content, permissions)
-}
-
-// cannotWrite names the path that was asked for, not the temporary file's.
-func cannotWrite(path string, err error) error {
-	if err == nil {
-		return nil
-	}
-	if cause, ok := errors.AsType[syscall.Errno](err); ok {
-		err = cause
-	}
-	return outputError{fmt.Errorf("cannot write %s: %w", path, err)}
 }
