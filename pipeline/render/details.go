@@ -11,7 +11,7 @@ import (
 // detailsDocument has the same keys for every type. Those that do not apply are null.
 type detailsDocument struct {
 	Type           schema.Type      `json:"type" yaml:"type"`
-	Format         *string          `json:"format" yaml:"format"`
+	Format         *scalar          `json:"format" yaml:"format"`
 	Min            *valueDocument   `json:"min" yaml:"min"`
 	Max            *valueDocument   `json:"max" yaml:"max"`
 	Mean           *float           `json:"mean" yaml:"mean"`
@@ -26,7 +26,7 @@ type detailsDocument struct {
 }
 
 type countDocument struct {
-	Value string `json:"value" yaml:"value"`
+	Value scalar `json:"value" yaml:"value"`
 	Rows  int64  `json:"count" yaml:"count"`
 }
 
@@ -37,10 +37,10 @@ type binDocument struct {
 }
 
 type misfitDocument struct {
-	Value string `json:"value" yaml:"value"`
+	Value scalar `json:"value" yaml:"value"`
 	Line  int64  `json:"line,omitempty" yaml:"line,omitempty"`
 	Row   int64  `json:"row,omitempty" yaml:"row,omitempty"`
-	File  string `json:"file,omitempty" yaml:"file,omitempty"`
+	File  scalar `json:"file,omitempty" yaml:"file,omitempty"`
 }
 
 func newDetailsDocument(detail *pipeline.Details) *detailsDocument {
@@ -53,13 +53,13 @@ func newDetailsDocument(detail *pipeline.Details) *detailsDocument {
 		Min:            (*valueDocument)(detail.Min),
 		Max:            (*valueDocument)(detail.Max),
 		Mean:           (*float)(detail.Mean),
-		Top:            convert(detail.Top, func(top details.Count) countDocument { return countDocument(top) }),
+		Top:            convert(detail.Top, func(top details.Count) countDocument { return countDocument{scalar(top.Value), top.Rows} }),
 		TopApproximate: detail.TopApproximate,
 		Histogram: convert(detail.Histogram, func(bin details.Bin) binDocument {
 			return binDocument{valueDocument(bin.From), valueDocument(bin.To), bin.Rows}
 		}),
 		Misfits: convert(detail.Misfits, func(misfit pipeline.Misfit) misfitDocument {
-			return misfitDocument{misfit.Value, misfit.At.Line, misfit.At.Row, misfit.At.File}
+			return misfitDocument{scalar(misfit.Value), misfit.At.Line, misfit.At.Row, scalar(misfit.At.File)}
 		}),
 	}
 	if detail.Digits != nil {
@@ -85,5 +85,5 @@ func (v valueDocument) MarshalYAML() (any, error) {
 	if v.Number {
 		return yamlNumber(v.Text), nil
 	}
-	return v.Text, nil
+	return scalar(v.Text).MarshalYAML()
 }

@@ -19,8 +19,8 @@ type document struct {
 }
 
 type entityDocument struct {
-	Name     string             `json:"name"               yaml:"name"`
-	Source   string             `json:"source"             yaml:"source"`
+	Name     scalar             `json:"name"               yaml:"name"`
+	Source   scalar             `json:"source"             yaml:"source"`
 	Present  bool               `json:"present"            yaml:"present"`
 	RowCount int64              `json:"row_count"          yaml:"row_count"`
 	Fields   []fieldDocument    `json:"fields"             yaml:"fields"`
@@ -28,9 +28,9 @@ type entityDocument struct {
 }
 
 type fieldDocument struct {
-	Name                string           `json:"name"                           yaml:"name"`
+	Name                scalar           `json:"name"                           yaml:"name"`
 	DeclaredType        schema.Type      `json:"declared_type"                  yaml:"declared_type"`
-	Column              *string          `json:"column"                         yaml:"column"`
+	Column              *scalar          `json:"column"                         yaml:"column"`
 	Present             bool             `json:"present"                        yaml:"present"`
 	RowCount            int64            `json:"row_count"                      yaml:"row_count"`
 	NullCount           int64            `json:"null_count"                     yaml:"null_count"`
@@ -44,19 +44,19 @@ type fieldDocument struct {
 
 type findingDocument struct {
 	Kind      pipeline.Kind `json:"kind"                 yaml:"kind"`
-	Field     *string       `json:"field"                yaml:"field"`
+	Field     *scalar       `json:"field"                yaml:"field"`
 	Count     int64         `json:"count"                yaml:"count"`
 	FirstLine int64         `json:"first_line,omitempty" yaml:"first_line,omitempty"`
 	FirstRow  int64         `json:"first_row,omitempty"  yaml:"first_row,omitempty"`
-	File      string        `json:"file,omitempty"       yaml:"file,omitempty"`
+	File      scalar        `json:"file,omitempty"       yaml:"file,omitempty"`
 	Message   string        `json:"message"              yaml:"message"`
 }
 
 func newDocument(report *pipeline.Report) document {
 	return document{Entities: convert(report.Entities, func(entity pipeline.EntityReport) entityDocument {
 		result := entityDocument{
-			Name:     entity.Name,
-			Source:   entity.Source,
+			Name:     scalar(entity.Name),
+			Source:   scalar(entity.Source),
 			Present:  entity.Present,
 			RowCount: entity.RowCount,
 			Fields:   convert(entity.Fields, newFieldDocument),
@@ -75,7 +75,7 @@ func newFieldDocument(field pipeline.FieldReport) fieldDocument {
 	// Rounding in decimal gives the digits that Python's round does.
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(nullFraction(field), 'f', 6, 64), 64)
 	return fieldDocument{
-		Name:                field.Name,
+		Name:                scalar(field.Name),
 		DeclaredType:        field.DeclaredType,
 		Column:              nullUnless(field.Present, field.Column),
 		Present:             field.Present,
@@ -96,7 +96,7 @@ func newFindingDocument(finding pipeline.Finding) findingDocument {
 		Count:     finding.Count,
 		FirstLine: finding.First.Line,
 		FirstRow:  finding.First.Row,
-		File:      finding.First.File,
+		File:      scalar(finding.First.File),
 		Message:   finding.Message,
 	}
 }
@@ -108,11 +108,11 @@ func nullFraction(field pipeline.FieldReport) float64 {
 	return float64(field.NullCount) / float64(field.RowCount)
 }
 
-func nullUnless(present bool, text string) *string {
+func nullUnless(present bool, text string) *scalar {
 	if !present {
 		return nil
 	}
-	return &text
+	return new(scalar(text))
 }
 
 // convert never returns nil, so that an empty list is written as one.
@@ -122,6 +122,16 @@ func convert[From, To any](items []From, to func(From) To) []To {
 		result[i] = to(item)
 	}
 	return result
+}
+
+// scalar is a user's text. YAML 1.1 gives a bare = a type of its own, which the encoder does not know.
+type scalar string
+
+func (s scalar) MarshalYAML() (any, error) {
+	if s == "=" {
+		return &yaml.Node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle, Value: string(s)}, nil
+	}
+	return string(s), nil
 }
 
 // float is written as Python writes one: never as an integer, and with an

@@ -94,6 +94,14 @@ func TestYAMLIsTheSameDocumentAsJSON(t *testing.T) {
 	}
 }
 
+func TestYAMLQuotesWhatAnOlderParserWouldMisread(t *testing.T) {
+	for _, text := range []string{"=", "<<", "no", "1:30", "1_000"} {
+		if got := written(t, render.YAML, reportOf(text)); strings.Contains(got, ": "+text+"\n") {
+			t.Errorf("%s is bare in %s", text, got)
+		}
+	}
+}
+
 func TestNoEscapeOrCommandGetsThrough(t *testing.T) {
 	forbidden := regexp.MustCompile(`(?m)[\x00-\x09\x0b-\x1f\x{9b}\x{202e}]|^\s*::error::|##(vso)?\[`)
 	formats := []renderer{render.Log, render.Markdown, render.HTML, render.JUnit, render.GitHub, render.Terminal{}.Table}
