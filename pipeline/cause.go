@@ -21,6 +21,7 @@ var (
 	wholeWithFraction = regexp.MustCompile(`^[+-]?\d+[.,]0+$`)
 	serialDate        = regexp.MustCompile(`^[2-6]\d{4}([.,]\d+)?$`)
 	currency          = regexp.MustCompile(`^[+-]?(\p{Sc}|[A-Z]{3} ) ?[+-]?\d[\d.,' ]*$|^[+-]?\d[\d.,' \x{a0}]*\p{Sc}$`)
+	oddSign           = regexp.MustCompile(`^(\(\d[\d.,' ]*\)|\d[\d.,' ]*-|[−–]\d[\d.,' ]*)$`)
 	unit              = regexp.MustCompile(`^[+-]?\d[\d.,']*[ \x{a0}]?(%|°?\pL[\pL/²³]{0,4})$`)
 )
 
@@ -76,6 +77,8 @@ func causeOfValue(field schema.Field, value string, options Options) string {
 		return "it reads as " + schema.TypeOfSpelling(fits.First()).String()
 	case numeric && currency.MatchString(value):
 		return "it has a currency sign"
+	case numeric && oddSign.MatchString(value):
+		return "it is negative by brackets, a trailing minus or a typographic one"
 	case numeric && unit.MatchString(value):
 		return "it has a unit"
 	}

@@ -22,7 +22,10 @@ func DefaultMemoryLimit() int64 {
 
 // HeapLimit returns what a program that is to stay under a memory limit should
 // pass to debug.SetMemoryLimit. Large sets lie outside the Go heap.
-func HeapLimit(memoryLimit int64) int64 { return max(workingMemory(memoryLimit)*3/4, 16<<20) }
+func HeapLimit(memoryLimit int64) int64 {
+	const heapAtRest = 12 << 20
+	return heapAtRest + max(workingMemory(memoryLimit)/2, heapAtRest)
+}
 
 // workingMemory is what a limit leaves after the program's own code and runtime.
 func workingMemory(limit int64) int64 {
@@ -46,7 +49,7 @@ func (o Options) resources() resources {
 	working := workingMemory(limit)
 	return resources{
 		threads: int(min(int64(cmp.Or(max(o.Threads, 0), runtime.GOMAXPROCS(0))), max(2, working/4/leastPerThread))),
-		sets:    working * 55 / 100,
-		readers: working / 4,
+		sets:    working / 2,
+		readers: working / 5,
 	}
 }

@@ -130,6 +130,7 @@ func TestFindings(t *testing.T) {
 		{"type: int", `"1,234,567"|"12,000"|1 000|5`, "type 1 line 4"},
 		{"type: float", "0|1", ""},
 		{"type: float", "5|€7.50|6", "currency sign"},
+		{"type: float", "5|(7.50)|6", "negative by brackets"},
 		{"type: float", "5|7 kg|6", "it has a unit"},
 		{"type: float", "5|#DIV/0!|6", "#DIV/0! is a spreadsheet error"},
 		{"type: float", "kilos|5|6", "first row alone"},

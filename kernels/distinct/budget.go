@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"sync/atomic"
-
-	"github.com/schemascope/schemascope/batch"
-	"github.com/schemascope/schemascope/kernels/internal/pages"
 )
 
 // Budget is the memory and the disk that all sets of a run share.
@@ -69,14 +66,6 @@ func (p *Pool) Err() error { return p.err }
 
 func (p *Pool) fail(err error) { p.err = cmp.Or(p.err, err) }
 
-// cost counts a block on the Go heap twice, for the garbage that it allows.
-func cost(size int) int64 {
-	if size < pages.Huge {
-		return 2 * int64(size)
-	}
-	return int64(size+pages.Huge-1) / pages.Huge * pages.Huge
-}
-
 func (p *Pool) affords(size int) bool {
 	need := cost(size)
 	return p.unlimited || p.held.Load()+need <= p.budget.allowance || p.budget.used.Load()+need <= p.budget.shared
@@ -98,39 +87,4 @@ func (p *Pool) makeRoom(size int) {
 		t.state().set.drain(t)
 	}
 	p.draining = false
-}
-
-func sizeOf[T any]() int {
-	var element [1]T
-	return len(batch.Cast[byte](element[:]))
-}
-
-// allocate returns n zeroed elements, charged to a table.
-func allocate[T any](owner *tableState, n int) []T {
-	size := n * sizeOf[T]()
-	owner.charge(cost(size))
-	if size < pages.Huge {
-		// Writing first takes one fault for a fresh page, where reading first takes two.
-		block := make([]T, n)
-		for memory, at := batch.Cast[byte](block), 0; at < size; at += 4096 {
-			memory[at] = 0
-		}
-		return block
-	}
-	return batch.Cast[T](pages.Map(size))
-}
-
-// free returns what allocate gave.
-func free[T any](owner *tableState, block []T) {
-	memory := batch.Cast[byte](block)
-	owner.charge(-cost(len(memory)))
-	if len(memory) >= pages.Huge {
-		pages.Unmap(memory)
-	}
-}
-
-func (s *tableState) charge(bytes int64) {
-	s.held += bytes
-	s.set.pool.held.Add(bytes)
-	s.set.pool.budget.used.Add(bytes)
 }

@@ -36,6 +36,7 @@ func (t *Ints) Add(values []int64) {
 	if t.set.mode == None {
 		return
 	}
+	t.deferIfCrowded()
 	for piece := range slices.Chunk(values, stride) {
 		outside := t.window.add(piece, t.set.pool.scratch.ints[:0])
 		switch {
@@ -171,7 +172,7 @@ func (t *Ints) feed(to sketch) {
 
 func (t *Ints) release() {
 	free(&t.tableState, t.slots)
-	free(&t.tableState, t.window.words)
+	t.window.release(&t.tableState)
 	t.journal.release(&t.tableState, false)
-	t.slots, t.geometry, t.hasLeast, t.window = nil, geometry{}, false, window{}
+	t.slots, t.geometry, t.hasLeast = nil, geometry{}, false
 }

@@ -53,7 +53,7 @@ func groupTables(sets []*Set, total *atomic.Int64) (groups []*group) {
 }
 
 func countGroups(ctx context.Context, groups []*group, threads int) error {
-	if err := inParallel(ctx, len(groups), threads, func(i int) error { groups[i].plan(); return nil }); err != nil {
+	if err := inParallel(ctx, len(groups), threads, func(i int) error { return groups[i].plan() }); err != nil {
 		return err
 	}
 	ends := make([]int, len(groups))
@@ -70,7 +70,10 @@ func countGroups(ctx context.Context, groups []*group, threads int) error {
 }
 
 // plan counts what needs no merging, and splits the rest into parts.
-func (g *group) plan() {
+func (g *group) plan() error {
+	if err := g.spillRest(); err != nil {
+		return err
+	}
 	var members, size int64
 	g.windows, members = unite(g.tables)
 	g.total.Add(members)
@@ -84,7 +87,7 @@ func (g *group) plan() {
 	}
 	if holders <= 1 && !repeats && len(g.runs) == 0 && len(g.windows) == 0 {
 		g.total.Add(int64(g.keys))
-		return
+		return nil
 	}
 	for _, spilled := range g.runs {
 		g.keys += spilled.keys
@@ -98,6 +101,30 @@ func (g *group) plan() {
 			g.parts *= 2
 		}
 	}
+	return nil
+}
+
+// spillRest frees the memory of tables whose runs are so large that merging them
+// will need it.
+func (g *group) spillRest() error {
+	const growth = 8 // from a part on disk to the cost of its table
+	budget, spilled := g.tables[0].state().set.pool.budget, int64(0)
+	for _, t := range g.tables {
+		for _, run := range t.state().runs {
+			spilled += run.size
+		}
+	}
+	var buffer []byte
+	for _, t := range g.tables {
+		if ints, isInts := t.(*Ints); growth*spilled/spillParts <= budget.allowance || t.keys() == 0 || (isInts && len(ints.window.words) > 0) {
+			continue
+		}
+		if err := budget.spill.write(t, &buffer); err != nil {
+			return err
+		}
+		t.release()
+	}
+	return nil
 }
 
 // countPart counts the distinct keys in a range of hashes, by adding them to a

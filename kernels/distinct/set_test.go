@@ -178,6 +178,33 @@ func TestLookUpsStayInsideTheirSlices(t *testing.T) {
 	}
 }
 
+func TestManyDenseColumns(t *testing.T) {
+	const columns, spread = 150, 600_000
+	random, pool := rand.New(rand.NewPCG(3, 4)), testBudget(t, 1<<30, 1).NewPool()
+	sets, tables, seen := make([][]*Set, columns), make([]*Ints, columns), map[int64]bool{}
+	for i := range sets {
+		sets[i] = []*Set{pool.NewSet(Exact)}
+		tables[i] = sets[i][0].NewInts(0)
+	}
+	for round := range int64(60) {
+		values := make([]int64, 500)
+		for i := range values {
+			values[i] = random.Int64N(spread+round/50*spread) - 1000
+			seen[values[i]] = true
+		}
+		for _, table := range tables {
+			table.Add(values)
+		}
+		if round == 49 && tables[0].window.deferred == nil {
+			t.Error("no bits are deferred")
+		}
+	}
+	results, err := Count(t.Context(), sets, 2)
+	if err != nil || results[0].Count != int64(len(seen)) || pool.held.Load() != 0 {
+		t.Errorf("got %+v and %v, want %d", results[0], err, len(seen))
+	}
+}
+
 func TestKeysLargerThanABlock(t *testing.T) {
 	c := newColumn(testBudget(t, 8<<20, 2), Exact, 2)
 	for i := range 12 {

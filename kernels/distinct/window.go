@@ -1,9 +1,11 @@
 package distinct
 
 import (
-	"cmp"
 	"math/bits"
 	"slices"
+
+	"github.com/schemascope/schemascope/batch"
+	"github.com/schemascope/schemascope/internal/cpu"
 )
 
 // window is a bitmap of the integers from first*64 on.
@@ -14,6 +16,8 @@ type window struct {
 	// how many values have come in all and since then.
 	members          int
 	added, uncounted int
+	// deferred, if it has room, holds bits that have yet to be set.
+	deferred []uint32
 }
 
 const (
@@ -34,6 +38,9 @@ func (w *window) add(values, outside []int64) []int64 {
 	first, words := w.first, w.words
 	w.added += len(values)
 	w.uncounted += len(values)
+	if cap(w.deferred) > 0 {
+		return w.put(values, outside)
+	}
 	if w.added > 8*64*len(words) {
 		// Nearly every bit that will be set is set by now, and a load is cheaper
 		// than a store that the next value may have to wait for.
@@ -54,6 +61,52 @@ func (w *window) add(values, outside []int64) []int64 {
 		}
 	}
 	return outside
+}
+
+// put is add for a window that is out of cache by the time its column's turn comes
+// again. Bits wait until there are several for each cache line.
+func (w *window) put(values, outside []int64) []int64 {
+	if len(w.deferred)+len(values) > cap(w.deferred) {
+		w.settle()
+	}
+	deferred, first, size := w.deferred, w.first<<6, uint64(len(w.words))<<6
+	for _, value := range values {
+		if bit := uint64(value - first); bit < size {
+			deferred = append(deferred, uint32(bit))
+		} else {
+			outside = append(outside, value)
+		}
+	}
+	w.deferred = deferred
+	return outside
+}
+
+// settle sets the deferred bits.
+func (w *window) settle() {
+	words := w.words
+	for at := 0; at < len(words) && len(w.deferred) > 0; at += 16 {
+		cpu.Prefetch(batch.Cast[byte](words[at:]), 64)
+	}
+	for _, bit := range w.deferred {
+		words[bit>>6] |= 1 << (bit & 63)
+	}
+	w.deferred = w.deferred[:0]
+}
+
+// deferIfCrowded starts to defer bits once the pool's tables have outgrown the cache.
+func (t *Ints) deferIfCrowded() {
+	const crowded, fewestWords = 16 << 20, 1 << 12
+	w := &t.window
+	if len(w.words) >= fewestWords && len(w.words) <= smallWords && w.deferred == nil && w.added > len(w.words)/2 &&
+		t.set.pool.held.Load() > crowded && len(t.set.pool.tables) > 128 && t.set.pool.affords(2*len(w.words)) {
+		w.deferred = allocate[uint32](&t.tableState, len(w.words)/2)[:0]
+	}
+}
+
+func (w *window) release(owner *tableState) {
+	free(owner, w.words)
+	free(owner, w.deferred[:cap(w.deferred)])
+	*w = window{}
 }
 
 func (w *window) set(value int64) bool {
@@ -81,6 +134,7 @@ func countBits(words []uint64) (count int) {
 
 // each hands over the members, at most stride at a time.
 func (w *window) each(take func([]int64)) {
+	w.settle()
 	values := make([]int64, 0, min(stride, 64*len(w.words)))
 	for at, word := range w.words {
 		for ; word != 0; word &= word - 1 {
@@ -110,6 +164,7 @@ func (t *Ints) widenWindow(values []int64) bool {
 	if size > max(freeWords, wordsPerKey*keys, min(smallWords, wordsPerKeyIfSmall*keys)) || (t.set.mode != Exact && size > smallWords) {
 		return false
 	}
+	t.window.settle()
 	// A first window gets a margin for stragglers. After that, it is a trend.
 	switch {
 	case len(old.words) == 0:
@@ -123,7 +178,8 @@ func (t *Ints) widenWindow(values []int64) bool {
 		return false
 	}
 	t.window.first, t.window.words = first, allocate[uint64](&t.tableState, int(end-first))
-	if len(old.words) > 0 {
+	free(&t.tableState, old.deferred[:cap(old.deferred)])
+	if t.window.deferred = nil; len(old.words) > 0 {
 		copy(t.window.words[old.first-first:], old.words)
 		free(&t.tableState, old.words)
 	}
@@ -161,45 +217,5 @@ func (t *Ints) unpackWindow() {
 		}
 		t.addHashed(values)
 	})
-	free(&t.tableState, unpacked.words)
-}
-
-// windows is the union of several tables' windows.
-type windows []window
-
-// unite ORs overlapping windows in place, and returns the parts that are disjoint.
-func unite(tables []table) (united windows, members int64) {
-	for _, t := range tables {
-		if ints, isInts := t.(*Ints); isInts && len(ints.window.words) > 0 {
-			united = append(united, ints.window)
-		}
-	}
-	slices.SortFunc(united, func(a, b window) int { return cmp.Compare(a.first, b.first) })
-	disjoint := united[:0]
-	for _, next := range united {
-		for _, earlier := range disjoint {
-			if overlap := min(earlier.end(), next.end()) - next.first; overlap > 0 {
-				into := earlier.words[next.first-earlier.first:]
-				for i, word := range next.words[:overlap] {
-					into[i] |= word
-				}
-				next.first, next.words = next.first+overlap, next.words[overlap:]
-			}
-		}
-		if len(next.words) > 0 {
-			disjoint = append(disjoint, next)
-		}
-	}
-	for _, w := range disjoint {
-		members += int64(countBits(w.words))
-	}
-	return disjoint, members
-}
-
-// without returns those of values that are in no window, in place.
-func (all windows) without(values []int64) []int64 {
-	for i := range all {
-		values = slices.DeleteFunc(values, all[i].has)
-	}
-	return values
+	unpacked.release(&t.tableState)
 }

@@ -60,7 +60,10 @@ func (t table) Scan(_ context.Context, request readers.Request) (readers.Scan, e
 		s.blockSize = blockSizeFor(len(s.columns), request)
 	}
 	if remaining, known := text.Remaining(); known {
-		s.workers = int(min(int64(s.workers), remaining/int64(s.blockSize)+1))
+		// A worker costs a state for every column, so beyond the second each needs a fair share.
+		const blocksPerWorker = 16
+		blocks := int(remaining/int64(s.blockSize)) + 1
+		s.workers = min(s.workers, blocks, 2+blocks/blocksPerWorker)
 		s.blockSize = int(min(int64(s.blockSize), remaining+1))
 	}
 	s.blockSize = wholeWords(s.blockSize) * index.Word
