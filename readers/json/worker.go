@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"slices"
 
 	"github.com/schemascope/schemascope/readers"
 	"github.com/schemascope/schemascope/readers/internal/input"
@@ -67,7 +66,11 @@ func (s *scan) Read(ctx context.Context, emit readers.Emit) error {
 func (w *worker) join(rest []byte, length int) []byte {
 	start := w.blockSize
 	if len(rest) > start {
-		return slices.Grow(append(rest, w.buffer[start:start+length]...), padding)
+		// Room for the output too, and for as much again. It takes no memory until it is used.
+		if size := len(rest) + length + padding; cap(rest) < 2*size {
+			rest = append(make([]byte, 0, 4*size), rest...)
+		}
+		return append(rest, w.buffer[start:start+length]...)
 	}
 	copy(w.buffer[start-len(rest):], rest)
 	return w.buffer[start-len(rest) : start+length]

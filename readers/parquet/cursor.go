@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"math/bits"
+	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/bitutil"
@@ -192,9 +193,7 @@ func (c *pageCursor) startValues(content []byte) (err error) {
 }
 
 func (c *pageCursor) indexBuffer(length int) []uint32 {
-	if c.index == nil {
-		c.index = make([]uint32, batchRows)
-	}
+	c.index = slices.Grow(c.index[:0], length)
 	return c.index[:length]
 }
 

@@ -239,3 +239,18 @@ func TestDamageIsNeverAPanicOrAShortCount(t *testing.T) {
 		}
 	}
 }
+
+func FuzzNeverCrashes(f *testing.F) {
+	random := rand.New(rand.NewPCG(9, 9))
+	for _, name := range slices.Sorted(maps.Keys(layouts)) {
+		f.Add(encode(f, madeUp(f, random, 20, "int64", "text", "map"), layouts[name]...))
+	}
+	f.Fuzz(func(t *testing.T, content []byte) {
+		file := save(t, content)
+		for _, need := range []readers.Need{readers.Values, readers.Rows} {
+			if _, err := scantest.Run(t.Context(), file, scantest.Every(need, 1), scantest.Build); err != nil && !strings.HasPrefix(err.Error(), file.file.Path) {
+				t.Error(err)
+			}
+		}
+	})
+}

@@ -139,8 +139,11 @@ func (w *worker) read(ctx context.Context, t *task, fields []*field, lanes selec
 			})
 		}
 	}
+	// Every cursor holds a batch of its column, so a wide table gets short ones.
+	const mostCells, leastRows = 1 << 19, 256
+	step := max(leastRows, min(batchRows, mostCells/max(1, len(cursors))))
 	for row, end := start, start+t.pages.values; row < end; {
-		rows := int(min(end-row, batchRows))
+		rows := int(min(end-row, int64(step)))
 		for i, cursor := range cursors {
 			w.current = chunks[i]
 			ready, err := cursor.ready()

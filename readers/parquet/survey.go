@@ -66,7 +66,7 @@ func (c *pageCursor) sendUsed(used *usage, send sink) error {
 		to := min(from+batchRows, len(used.seen))
 		values := c.dictionary.slice(from, to)
 		if to > used.unseen {
-			indices := c.indexBuffer(0)
+			indices := c.indexBuffer(to - from)[:0]
 			for i, seen := range used.seen[from:to] {
 				if seen != 0 {
 					indices = append(indices, uint32(i))

@@ -1,9 +1,12 @@
 package records
 
 import (
+	"cmp"
+
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/apache/arrow-go/v18/arrow/bitutil"
+	"github.com/apache/arrow-go/v18/arrow/memory"
 
 	"github.com/schemascope/schemascope/batch"
 	"github.com/schemascope/schemascope/readers/internal/guard"
@@ -37,13 +40,31 @@ func isSound(column arrow.Array) bool {
 	if column.DataType().ID() == arrow.STRING_VIEW {
 		return viewsAreSound(column)
 	}
-	if binary, isText := asBytes[column.DataType().ID()]; isText {
-		data := array.NewData(binary, column.Len(), column.Data().Buffers(), nil, column.NullN(), column.Data().Offset())
-		defer data.Release()
-		column = array.MakeFromData(data)
-		defer column.Release()
-	}
+	data := checkable(column.Data(), cmp.Or(asBytes[column.DataType().ID()], column.DataType()))
+	defer data.Release()
+	column = array.MakeFromData(data)
+	defer column.Release()
 	return array.ValidateFull(column) == nil
+}
+
+// checkable returns data under a type. Wherever it holds a null array, that gains
+// the empty buffer that the library's reader leaves out and its check demands.
+func checkable(data arrow.ArrayData, of arrow.DataType) *array.Data {
+	buffers, children := data.Buffers(), make([]arrow.ArrayData, len(data.Children()))
+	if len(buffers) == 0 {
+		buffers = []*memory.Buffer{nil}
+	}
+	for i, child := range data.Children() {
+		children[i] = checkable(child, child.DataType())
+		defer children[i].Release()
+	}
+	mended := array.NewData(of, data.Len(), buffers, children, data.NullN(), data.Offset())
+	if entries, _ := data.Dictionary().(*array.Data); entries != nil {
+		entries = checkable(entries, entries.DataType())
+		defer entries.Release()
+		mended.SetDictionary(entries)
+	}
+	return mended
 }
 
 // viewsAreSound checks only where views point, which is much quicker than the library.

@@ -73,7 +73,11 @@ func typeCases() map[string]typeCase {
 			`[null,{"z":"q\"","a":{"n":1}},null,{"z":null,"a":{"n":null}}]`, batch.Object,
 			map[string]string{"v": `1:{"a":{"n":1},"z":"q\""} 3:{"a":{}}`, "v.z": `1:q"`, "v.a": `1:{"n":1} 3:{}`, "v.a.n": "1:1"},
 		},
-		"list":       {arrow.ListOf(arrow.PrimitiveTypes.Float64), `[[9],[-0.0,1.50,null],null,[]]`, batch.List, v("1:[0,1.5,null] 3:[]")},
+		"list": {arrow.ListOf(arrow.PrimitiveTypes.Float64), `[[9],[-0.0,1.50,null],null,[]]`, batch.List, v("1:[0,1.5,null] 3:[]")},
+		"nulls": {
+			arrow.StructOf(field("a", arrow.Null), field("b", arrow.ListOf(arrow.Null))), `[null,{"b":[null]},null]`, batch.Object,
+			map[string]string{"v": `1:{"b":[null]}`, "v.a": "", "v.b": "1:[null]"},
+		},
 		"fixed list": {arrow.FixedSizeListOf(2, arrow.PrimitiveTypes.Uint8), `[[9,9],[1,2]]`, batch.List, v("1:[1,2]")},
 		"list view":  {arrow.ListViewOf(text), `[["9"],["a,b"],["a","b"]]`, batch.List, v(`1:["a,b"] 2:["a","b"]`)},
 		"decimals":   {arrow.LargeListOf(&arrow.Decimal128Type{Precision: 30, Scale: 2}), `[[],["12345678901234567890.50"]]`, batch.List, v("1:[12345678901234567890.5]")},
