@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
+	"slices"
 	"testing"
 
 	"github.com/schemascope/schemascope/pipeline"
@@ -46,12 +46,14 @@ func Agreed(t testing.TB, url string, entity schema.Entity, options pipeline.Opt
 		reports[mode] = report
 	}
 	streamed, pushed := outline(reports[readers.PushdownOff]), outline(reports[readers.PushdownOn])
-	for i := range max(len(streamed), len(pushed)) {
-		if i >= min(len(streamed), len(pushed)) || streamed[i] != pushed[i] {
-			t.Fatalf("the modes differ from here on\nstreaming:\n%s\npushdown:\n%s", strings.Join(streamed[i:], "\n"), strings.Join(pushed[i:], "\n"))
-		}
+	if !slices.Equal(streamed, pushed) {
+		t.Fatalf("the modes differ\nstreaming: %q\npushdown:  %q", without(streamed, pushed), without(pushed, streamed))
 	}
 	return reports[readers.PushdownOff]
+}
+
+func without(lines, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return slices.Contains(others, line) })
 }
 
 // outline is what must not depend on the mode.

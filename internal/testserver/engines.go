@@ -42,15 +42,36 @@ func Postgres(t testing.TB, settings ...string) *Server {
 func MariaDB(t testing.TB, options ...string) *Server {
 	t.Helper()
 	install, program := find(t, "mariadb-install-db"), find(t, "mariadbd", "/usr/sbin")
-	h, port := newHome(t, true), freePort(t)
-	shared := []string{"--no-defaults", "--datadir=" + h.path("data"), "--innodb-flush-log-at-trx-commit=0"}
-	h.run(install, append(shared, "--auth-root-authentication-method=normal", "--skip-test-db")...)
-	setup := h.write("setup.sql", "CREATE DATABASE shop CHARACTER SET utf8mb4;\n")
-	shared = append(shared, "--bind-address=127.0.0.1", "--port="+strconv.Itoa(port), "--socket="+h.path("socket"), "--init-file="+setup)
-	started := h.start(os.Kill, program, append(shared, options...)...)
-	must(t, mysql.SetLogger(&mysql.NopLogger{}))
-	db := openDB(t, "mysql", fmt.Sprintf("root@tcp(127.0.0.1:%d)/shop?sql_mode='ALLOW_INVALID_DATES'", port))
-	started.await(t, db, "SELECT 1")
+	h := newHome(t, true)
+	h.run(install, "--no-defaults", "--datadir="+h.path("data"), "--auth-root-authentication-method=normal", "--skip-test-db")
+	return h.serveMySQL(program, options)
+}
+
+// MySQL is MariaDB for Oracle's MySQL.
+func MySQL(t testing.TB, options ...string) *Server {
+	t.Helper()
+	for _, folder := range append(filepath.SplitList(os.Getenv("PATH")), "/usr/sbin") {
+		// MariaDB installs a link of the same name.
+		if program, err := filepath.EvalSymlinks(filepath.Join(folder, "mysqld")); err == nil && filepath.Base(program) == "mysqld" {
+			h := newHome(t, true)
+			h.run(program, "--no-defaults", "--datadir="+h.path("data"), "--initialize-insecure")
+			return h.serveMySQL(program, append(options, "--mysqlx=OFF", "--skip-log-bin"))
+		}
+	}
+	Missing(t, "MySQL's mysqld")
+	return nil
+}
+
+func (h home) serveMySQL(program string, options []string) *Server {
+	h.t.Helper()
+	port, setup := freePort(h.t), h.write("setup.sql", "CREATE DATABASE shop CHARACTER SET utf8mb4;\n")
+	started := h.start(os.Kill, program, append([]string{
+		"--no-defaults", "--datadir=" + h.path("data"), "--innodb-flush-log-at-trx-commit=0", "--init-file=" + setup,
+		"--bind-address=127.0.0.1", "--port=" + strconv.Itoa(port), "--socket=" + h.path("socket"),
+	}, options...)...)
+	must(h.t, mysql.SetLogger(&mysql.NopLogger{}))
+	db := openDB(h.t, "mysql", fmt.Sprintf("root@tcp(127.0.0.1:%d)/shop?sql_mode='ALLOW_INVALID_DATES'", port))
+	started.await(h.t, db, "SELECT 1")
 	return &Server{Port: port, URL: fmt.Sprintf("mysql+pymysql://root@127.0.0.1:%d/shop", port), DB: db}
 }
 

@@ -68,6 +68,8 @@ var dialect = sqlsource.Dialect{
 		"SET SESSION TRANSACTION READ ONLY",
 		// A server's own sql_select_limit would cut results short in silence.
 		"SET time_zone = '+00:00', sql_select_limit = 18446744073709551615, net_write_timeout = 3600",
+		// Other modes would pad CHAR, and merge the zero dates when grouping.
+		"SET sql_mode = 'ALLOW_INVALID_DATES'",
 	},
 	Begin:      []string{"START TRANSACTION WITH CONSISTENT SNAPSHOT"},
 	Namespaces: "SELECT schema_name FROM information_schema.schemata",

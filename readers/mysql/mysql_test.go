@@ -35,24 +35,35 @@ var cases = []conformance.Case{
 	{Type: "longtext", Values: values("concat(repeat(' ', 5000), '1') | concat(repeat(' ', 5000), '2')"), Distinct: 2, Inferred: schema.Integer},
 	{Type: "enum('yes', 'no')", Values: values("'yes' | 'no'"), Distinct: 2, Inferred: schema.Boolean},
 	{Type: "varbinary(9)", Values: values("'1' | '1 ' | x'00ff' | ''"), Distinct: 4, Inferred: schema.String},
-	{Type: "json", Values: values(`'{"a":1}' | '{"a": 1}' | '{"A":1}'`), Distinct: 3, Inferred: schema.String},
 	{Type: "point", Values: values("point(1, 2) | point(2, 1)"), Distinct: 2, Inferred: schema.String},
 }
 
 const slowQueries = " FROM information_schema.processlist WHERE info LIKE '%`slow`'"
 
 func TestMariaDB(t *testing.T) {
+	testServer(t, testserver.MariaDB, conformance.Case{Type: "json", Values: documents, Distinct: 3, Inferred: schema.String})
+}
+
+func TestMySQL(t *testing.T) {
+	testServer(t, testserver.MySQL, conformance.Case{Type: "json", Values: documents, Distinct: 2, Inferred: schema.String})
+}
+
+// MariaDB keeps JSON as it was written, and MySQL does not.
+var documents = values(`'{"a":1}' | '{"a": 1}' | '{"A":1}'`)
+
+func testServer(t *testing.T, start func(testing.TB, ...string) *testserver.Server, json conformance.Case) {
 	certificate := testserver.NewCertificate(t)
-	server := testserver.MariaDB(t, "--ssl-cert="+certificate, "--ssl-key="+certificate)
+	server := start(t, "--ssl-cert="+certificate, "--ssl-key="+certificate)
 	t.Setenv("HOME", t.TempDir())
 	server.Exec(t, "CREATE USER guest@'127.0.0.1' IDENTIFIED BY 'guest-secret' REQUIRE SSL",
 		"CREATE TABLE described (a int PRIMARY KEY, b varchar(9) NOT NULL UNIQUE, c decimal(4, 2), d timestamp NULL)",
-		"GRANT SELECT (a) ON described TO guest@'127.0.0.1'", "SET GLOBAL sql_select_limit = 1")
+		"GRANT SELECT (a) ON described TO guest@'127.0.0.1'", "CREATE TABLE digits (n int)",
+		"INSERT INTO digits VALUES (1)"+strings.Repeat(", (2)", 2000), "SET GLOBAL sql_select_limit = 1")
 	guest := strings.Replace(server.URL, "root", "guest:guest-secret", 1)
 	conformance.Run(t, conformance.Engine{
-		URL: server.URL, Exec: server.Exec, Quote: "`", Integer: "bigint", Text: "varchar(20) COLLATE utf8mb4_general_ci", Cases: cases,
+		URL: server.URL, Exec: server.Exec, Quote: "`", Integer: "bigint", Text: "varchar(20) COLLATE utf8mb4_general_ci", Cases: append(cases, json),
 		Deny:    func(testing.TB) string { return guest },
-		Slow:    "SELECT max(a.seq ^ b.seq) AS v FROM seq_1_to_9999999 a, seq_1_to_9999999 b",
+		Slow:    "SELECT max(a.n ^ b.n ^ c.n ^ d.n) AS v FROM digits a, digits b, digits c, digits d",
 		Running: func(t testing.TB) bool { return server.Count(t, "SELECT count(*)"+slowQueries) > 0 },
 		Kill: func(t testing.TB) {
 			server.Exec(t, fmt.Sprint("KILL QUERY ", server.Count(t, "SELECT id"+slowQueries)))
@@ -60,7 +71,7 @@ func TestMariaDB(t *testing.T) {
 	})
 
 	t.Run("read-only", func(t *testing.T) {
-		server.Exec(t, "CREATE SEQUENCE counter", "CREATE VIEW writes AS SELECT nextval(counter) AS v")
+		server.Exec(t, "CREATE FUNCTION erase() RETURNS int BEGIN DELETE FROM digits; RETURN 1; END", "CREATE VIEW writes AS SELECT erase() AS v")
 		if _, err := conformance.Profile(t.Context(), server.URL, readers.PushdownOff, schema.Entity{Name: "writes"}, pipeline.Options{}); err == nil || !strings.Contains(err.Error(), "READ ONLY") {
 			t.Errorf("got the error %v", err)
 		}

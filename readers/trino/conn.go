@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"database/sql/driver"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -26,7 +27,7 @@ func connectTo(db *sql.DB) func(context.Context) (sqlsource.Conn, error) {
 type conn struct{ sqlsource.Conn }
 
 func (c conn) Query(ctx context.Context, query sqlsource.Query, row func([]driver.Value) error) error {
-	return c.Conn.Query(ctx, query, func(values []driver.Value) error {
+	err := c.Conn.Query(ctx, query, func(values []driver.Value) error {
 		for i, value := range values {
 			switch nested := value.(type) {
 			case trino.Row:
@@ -39,6 +40,11 @@ func (c conn) Query(ctx context.Context, query sqlsource.Query, row func([]drive
 		}
 		return row(values)
 	})
+	// The driver's wrapping says only that the HTTP request itself went well.
+	if failure, ok := errors.AsType[*trino.ErrTrino](err); ok {
+		return failure
+	}
+	return err
 }
 
 // appendValue writes a value much as JSON would, in one spelling.
