@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/schemascope/schemascope/pipeline"
@@ -94,13 +95,13 @@ func Catalog(t testing.TB, url, name string) []string {
 	}
 	var lines []string
 	for _, field := range catalog.Entity.Fields {
-		line := field.Name + " " + field.Type.String()
+		words := []string{field.Name, field.Type.String()}
 		for i, set := range []bool{field.Nullable, field.PrimaryKey, field.Unique} {
 			if set {
-				line += [...]string{" null", " pk", " unique"}[i]
+				words = append(words, [...]string{"null", "pk", "unique"}[i])
 			}
 		}
-		lines = append(lines, line)
+		lines = append(lines, strings.Join(words, " "))
 	}
 	return lines
 }

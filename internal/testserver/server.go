@@ -113,7 +113,7 @@ type home struct {
 
 func newHome(t testing.TB, refusesRoot bool) home {
 	t.Helper()
-	dir, err := os.MkdirTemp("", "server")
+	dir, err := os.MkdirTemp("", "server") //nolint:usetesting // Another user cannot enter t.TempDir.
 	must(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	h := home{t, dir, refusesRoot && os.Geteuid() == 0}

@@ -53,7 +53,7 @@ func (b *Builder) AddColumn(described batch.Column) int {
 
 // Bytes sets a cell to a string or to bytes, which are copied.
 func (b *Builder) Bytes(column int, content batch.Content, value []byte) {
-	view := batch.View{}
+	var view batch.View
 	if len(value) <= batch.MaxInline {
 		view = batch.MakeView(value[:cap(value)], 0, len(value))
 	} else {

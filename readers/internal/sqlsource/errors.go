@@ -34,15 +34,15 @@ func (s secrets) redact(err error) error {
 	return errors.New(strings.Join(strings.Fields(message), " "))
 }
 
-// passedOn marks an error from the caller's own emit, to be returned unchanged.
-type passedOn struct{ error }
+// emitError marks an error from the caller's own emit, to be returned unchanged.
+type emitError struct{ error }
 
 // explain makes an engine's error fit to show, and says what was being done.
 func (s *source) explain(ctx context.Context, doing string, err error) error {
 	if err == nil {
 		return nil
 	}
-	if passed, ok := errors.AsType[passedOn](err); ok {
+	if passed, ok := errors.AsType[emitError](err); ok {
 		return passed.error
 	}
 	if ctx.Err() != nil {

@@ -50,7 +50,7 @@ func (s *Sink) Flush() error {
 	s.position.Offset += int64(s.Rows())
 	s.Reset()
 	if err != nil {
-		return passedOn{err}
+		return emitError{err}
 	}
 	return nil
 }
