@@ -31,7 +31,7 @@ func TestURL(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer database.Close()
+	defer func() { _ = database.Close() }()
 	connected, _ := database.Connect(t.Context())
 	c := connected.(conn)
 	if got := []string{database.Catalog, database.Namespace, c.client.Project(), c.client.Location}; !slices.Equal(got, []string{"my-project", "sales", "payer", "EU"}) {

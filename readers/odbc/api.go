@@ -10,12 +10,21 @@ package odbc
 #ifdef _WIN32
 #include <windows.h>
 #endif
+#include <locale.h>
 #include <stdint.h>
 #include <sql.h>
 #include <sqlext.h>
 
+// unixODBC converts a statement for a driver without wide functions by the C locale,
+// which at first knows only ASCII.
+static void useUTF8(void) {
+#ifndef _WIN32
+	if (!setlocale(LC_CTYPE, "C.UTF-8")) setlocale(LC_CTYPE, "en_US.UTF-8");
+#endif
+}
+
 // ODBC passes an integer attribute as a pointer, which Go must not hold.
-static SQLRETURN setEnv(SQLHENV h, SQLINTEGER name, uintptr_t value) { return SQLSetEnvAttr(h, name, (SQLPOINTER)value, 0); }
+static SQLRETURN setEnv(SQLHANDLE h, SQLINTEGER name, uintptr_t value) { return SQLSetEnvAttr(h, name, (SQLPOINTER)value, 0); }
 static SQLRETURN setConnect(SQLHDBC h, SQLINTEGER name, uintptr_t value) { return SQLSetConnectAttrW(h, name, (SQLPOINTER)value, 0); }
 static SQLRETURN setStatement(SQLHSTMT h, SQLINTEGER name, uintptr_t value) { return SQLSetStmtAttrW(h, name, (SQLPOINTER)value, 0); }
 */
@@ -26,6 +35,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 	"unicode/utf16"
 	"unsafe"
@@ -47,7 +57,7 @@ type handle struct {
 
 func (h handle) child(kind C.SQLSMALLINT) (handle, error) {
 	var pointer C.SQLHANDLE
-	err := h.check(C.SQLAllocHandle(kind, h.pointer, &pointer))
+	err := h.check(C.SQLAllocHandle(kind, h.pointer, &pointer)) //nolint:gocritic // The check that it objects to is cgo's own.
 	return handle{kind, pointer}, err
 }
 
@@ -93,19 +103,22 @@ func (w wide) String() string { return string(utf16.Decode(w[:max(0, slices.Inde
 // link is an open connection.
 type link struct{ environment, connection handle }
 
+var useUTF8 = sync.OnceFunc(func() { C.useUTF8() })
+
 func dial(attributes string, timeout time.Duration) (_ *link, err error) {
+	useUTF8()
 	l := &link{}
 	if l.environment, err = (handle{}).child(C.SQL_HANDLE_ENV); err != nil {
 		return nil, err
 	}
-	C.setEnv(C.SQLHENV(l.environment.pointer), C.SQL_ATTR_ODBC_VERSION, C.SQL_OV_ODBC3)
+	C.setEnv(l.environment.pointer, C.SQL_ATTR_ODBC_VERSION, C.SQL_OV_ODBC3)
 	if l.connection, err = l.environment.child(C.SQL_HANDLE_DBC); err != nil {
 		l.environment.free()
 		return nil, err
 	}
 	// A driver need not support the timeout, or the read-only mode below.
-	C.setConnect(l.dbc(), C.SQL_ATTR_LOGIN_TIMEOUT, C.uintptr_t(timeout.Seconds()))
-	err = l.connection.check(C.SQLDriverConnectW(l.dbc(), nil, widen(attributes).first(), C.SQL_NTS, nil, 0, nil, C.SQL_DRIVER_NOPROMPT))
+	C.setConnect(l.connection.pointer, C.SQL_ATTR_LOGIN_TIMEOUT, C.uintptr_t(timeout.Seconds()))
+	err = l.connection.check(C.SQLDriverConnectW(l.connection.pointer, nil, widen(attributes).first(), C.SQL_NTS, nil, 0, nil, C.SQL_DRIVER_NOPROMPT))
 	const unknownAttribute = "01S00"
 	if warnings := l.connection.diagnose(); err == nil && slices.Contains(warnings.states, unknownAttribute) {
 		err = warnings // It may bear on security.
@@ -114,14 +127,12 @@ func dial(attributes string, timeout time.Duration) (_ *link, err error) {
 		l.close()
 		return nil, err
 	}
-	C.setConnect(l.dbc(), C.SQL_ATTR_ACCESS_MODE, C.SQL_MODE_READ_ONLY)
+	C.setConnect(l.connection.pointer, C.SQL_ATTR_ACCESS_MODE, C.SQL_MODE_READ_ONLY)
 	return l, nil
 }
 
-func (l *link) dbc() C.SQLHDBC { return C.SQLHDBC(l.connection.pointer) }
-
 func (l *link) close() {
-	C.SQLDisconnect(l.dbc())
+	C.SQLDisconnect(l.connection.pointer)
 	l.connection.free()
 	l.environment.free()
 }
@@ -130,7 +141,7 @@ func (l *link) close() {
 func (l *link) marks() (quote, escape string) {
 	info := func(what C.SQLUSMALLINT) string {
 		text := make(wide, 8)
-		C.SQLGetInfoW(l.dbc(), what, C.SQLPOINTER(text.first()), C.SQLSMALLINT(2*len(text)), nil)
+		C.SQLGetInfoW(l.connection.pointer, what, C.SQLPOINTER(text.first()), C.SQLSMALLINT(2*len(text)), nil)
 		return strings.TrimSpace(text.String())
 	}
 	return info(C.SQL_IDENTIFIER_QUOTE_CHAR), info(C.SQL_SEARCH_PATTERN_ESCAPE)
@@ -143,40 +154,38 @@ func (l *link) statement() (statement, error) {
 	return statement{h}, err
 }
 
-func (s statement) stmt() C.SQLHSTMT { return C.SQLHSTMT(s.pointer) }
-
 // cancel may be called while another goroutine uses the statement.
-func (s statement) cancel() { C.SQLCancel(s.stmt()) }
+func (s statement) cancel() { C.SQLCancel(s.pointer) }
 
 // execute asks for at most so many rows, or with zero for all. A driver may send more.
 func (s statement) execute(sql string, rows int64) error {
-	C.setStatement(s.stmt(), C.SQL_ATTR_MAX_ROWS, C.uintptr_t(rows))
-	return s.check(C.SQLExecDirectW(s.stmt(), widen(sql).first(), C.SQL_NTS))
+	C.setStatement(s.pointer, C.SQL_ATTR_MAX_ROWS, C.uintptr_t(rows))
+	return s.check(C.SQLExecDirectW(s.pointer, widen(sql).first(), C.SQL_NTS))
 }
 
 func (s statement) tables(catalog, schema, table wide) error {
-	return s.check(C.SQLTablesW(s.stmt(), catalog.first(), C.SQL_NTS, schema.first(), C.SQL_NTS, table.first(), C.SQL_NTS, nil, 0))
+	return s.check(C.SQLTablesW(s.pointer, catalog.first(), C.SQL_NTS, schema.first(), C.SQL_NTS, table.first(), C.SQL_NTS, nil, 0))
 }
 
 func (s statement) columns(schema, table wide) error {
-	return s.check(C.SQLColumnsW(s.stmt(), nil, 0, schema.first(), C.SQL_NTS, table.first(), C.SQL_NTS, nil, 0))
+	return s.check(C.SQLColumnsW(s.pointer, nil, 0, schema.first(), C.SQL_NTS, table.first(), C.SQL_NTS, nil, 0))
 }
 
 func (s statement) primaryKey(schema, table wide) error {
-	return s.check(C.SQLPrimaryKeysW(s.stmt(), nil, 0, schema.first(), C.SQL_NTS, table.first(), C.SQL_NTS))
+	return s.check(C.SQLPrimaryKeysW(s.pointer, nil, 0, schema.first(), C.SQL_NTS, table.first(), C.SQL_NTS))
 }
 
 // resultTypes returns the type of each column of the result.
 func (s statement) resultTypes() ([]sqlType, error) {
 	var count C.SQLSMALLINT
-	if err := s.check(C.SQLNumResultCols(s.stmt(), &count)); err != nil {
+	if err := s.check(C.SQLNumResultCols(s.pointer, &count)); err != nil {
 		return nil, err
 	}
 	types, name := make([]sqlType, count), make(wide, 256) // Some drivers insist on giving every answer.
 	for i := range types {
 		var length, code, digits, nullable C.SQLSMALLINT
 		var size C.SQLULEN
-		status := C.SQLDescribeColW(s.stmt(), C.SQLUSMALLINT(i+1), name.first(), C.SQLSMALLINT(len(name)), &length, &code, &size, &digits, &nullable)
+		status := C.SQLDescribeColW(s.pointer, C.SQLUSMALLINT(i+1), name.first(), C.SQLSMALLINT(len(name)), &length, &code, &size, &digits, &nullable)
 		if err := s.check(status); err != nil {
 			return nil, err
 		}
@@ -185,7 +194,7 @@ func (s statement) resultTypes() ([]sqlType, error) {
 	return types, nil
 }
 
-func (s statement) fetch() error { return s.check(C.SQLFetch(s.stmt())) }
+func (s statement) fetch() error { return s.check(C.SQLFetch(s.pointer)) }
 
 // form is how a value is fetched: its C type, and the zeros that end each piece.
 type form struct {
@@ -206,7 +215,7 @@ func (s statement) get(column int, as form, buffer []byte) (_ []byte, valid bool
 		buffer = slices.Grow(buffer, max(256, len(buffer)))
 		room := (cap(buffer) - len(buffer)) &^ 1
 		var length C.SQLLEN
-		status := C.SQLGetData(s.stmt(), C.SQLUSMALLINT(column+1), as.target, C.SQLPOINTER(&buffer[:cap(buffer)][len(buffer)]), C.SQLLEN(room), &length)
+		status := C.SQLGetData(s.pointer, C.SQLUSMALLINT(column+1), as.target, C.SQLPOINTER(&buffer[:cap(buffer)][len(buffer)]), C.SQLLEN(room), &length)
 		if err := s.check(status); errors.Is(err, io.EOF) {
 			return buffer, true, nil
 		} else if err != nil || length == C.SQL_NULL_DATA {

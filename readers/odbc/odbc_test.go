@@ -3,11 +3,15 @@
 package odbc
 
 import (
+	"database/sql"
 	"fmt"
 	neturl "net/url"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	_ "modernc.org/sqlite"
 
 	"github.com/schemascope/schemascope/internal/conformance"
 	"github.com/schemascope/schemascope/internal/testserver"
@@ -62,16 +66,36 @@ var cases = []conformance.Case{
 	{Type: "json", Values: values(`'1' | '2'`), Distinct: 2, Inferred: schema.String},
 }
 
-func TestPostgres(t *testing.T) {
-	server := testserver.Postgres(t)
-	url := fmt.Sprintf("odbc://admin@127.0.0.1:%d/postgres?driver=PostgreSQL+Unicode&CommLog=0", server.Port)
+func needDriver(t *testing.T, url, name string) {
+	t.Helper()
 	source, err := readers.Open(t.Context(), url, readers.Options{})
 	if err != nil && strings.Contains(err.Error(), "Can't open lib") {
-		testserver.Missing(t, "PostgreSQL's ODBC driver")
+		testserver.Missing(t, name)
 	} else if err != nil {
 		t.Fatal(err)
 	}
-	defer source.Close()
+	_ = source.Close()
+}
+
+// SQLite has no schemas, and its driver has one state for every error.
+func TestSQLite(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "shop.db")
+	db, err := sql.Open("sqlite", path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer db.Close()
+	server := testserver.Server{DB: db}
+	server.Exec(t, "CREATE TABLE first (n BIGINT)")
+	url := "odbc://?driver=SQLite3&BigInt=1&database=" + neturl.QueryEscape(path)
+	needDriver(t, url, "libsqliteodbc")
+	conformance.Run(t, conformance.Engine{URL: url, Exec: server.Exec, Integer: "BIGINT", Text: "VARCHAR(20) COLLATE NOCASE"})
+}
+
+func TestPostgres(t *testing.T) {
+	server := testserver.Postgres(t)
+	url := fmt.Sprintf("odbc://admin@127.0.0.1:%d/postgres?driver=PostgreSQL+Unicode&CommLog=0", server.Port)
+	needDriver(t, url, "odbc-postgresql")
 	server.Exec(t, "CREATE EXTENSION citext", "CREATE USER guest PASSWORD 'guest-secret'")
 	conformance.Run(t, conformance.Engine{
 		URL: url, Exec: server.Exec, Integer: "bigint", Text: "citext", Cases: cases,

@@ -5,6 +5,8 @@ package odbc
 import (
 	"errors"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/schemascope/schemascope/readers/internal/sqlsource"
@@ -78,18 +80,25 @@ func typeOf(codeAndName string) sqlsource.Type {
 	}
 }
 
+// No such table or column, to ODBC, PostgreSQL and Db2, and to drivers that give
+// every error the same state.
+var (
+	missingStates = []string{"42S02", "42S22", "42P01", "42703", "42704"}
+	missingWords  = regexp.MustCompile(`(?i)no such (table|column)|does not exist`)
+)
+
 func causeOf(err error) sqlsource.Cause {
+	const generalError = "HY000"
 	reported, ok := errors.AsType[*driverError](err)
 	if !ok {
 		return sqlsource.OtherCause
 	}
-	switch state := reported.states[0]; state {
-	case "42S02", "42S22", "42P01", "42703", "42704": // No such table or column, to ODBC, PostgreSQL and Db2.
+	switch state := reported.states[0]; {
+	case slices.Contains(missingStates, state) || state == generalError && missingWords.MatchString(reported.messages[0]):
 		return sqlsource.Missing
+	case strings.HasPrefix(state, "22"):
+		return sqlsource.BadValue
 	default:
-		if strings.HasPrefix(state, "22") {
-			return sqlsource.BadValue
-		}
 		return sqlsource.OtherCause
 	}
 }

@@ -45,7 +45,7 @@ func serve(t *testing.T) *service {
 		"POST /session": func(*http.Request) any { return object{"success": true} },
 		"/": func(r *http.Request) any {
 			t.Errorf("the driver called %s", r.URL.Path)
-			return nil
+			return object{"success": false}
 		},
 	} {
 		routes.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { _ = json.NewEncoder(w).Encode(answer(r)) })
