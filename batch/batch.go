@@ -32,6 +32,9 @@ type Batch struct {
 	// Weights, only on a partial batch, says how many rows each value stands for.
 	Weights []int64
 
+	// Origin is set if the values can be read again from their file.
+	Origin Origin
+
 	// Bytes is how much of the input this batch used up, for progress.
 	Bytes int64
 }

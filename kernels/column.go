@@ -87,6 +87,7 @@ func (w *Worker) NewColumn(config *Config) *Column {
 // the column mixes types.
 func (c *Column) Update(b *batch.Batch, first, end int) error {
 	w := c.worker
+	w.pool.SetOrigin(b.Origin)
 	c.weighted = c.weighted || b.Weights != nil
 	w.rowClasses = resized(w.rowClasses, b.Rows)
 	if end-first > 1 {

@@ -113,15 +113,14 @@ func (r *run) scan(ctx context.Context, p *plan) (observation *Observation, err 
 			w.release()
 		}
 	}()
-	if err != nil {
-		_ = scan.Close() // it would only repeat the failure
+	if err == nil {
+		// Merging may read values again, so the scan stays open.
+		observation, err = reduce(ctx, p, workers, scan.Summary(), r.threads)
+	}
+	if err = cmp.Or(err, scan.Close()); err != nil {
 		return nil, err
 	}
-	summary := scan.Summary()
-	if err := scan.Close(); err != nil {
-		return nil, err
-	}
-	return reduce(ctx, p, workers, summary, r.threads)
+	return observation, nil
 }
 
 // read runs one worker in the table's own slot, and more as slots come free.

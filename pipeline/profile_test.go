@@ -102,6 +102,32 @@ func TestAPlantedMisfitIsFoundOnItsLine(t *testing.T) {
 	}
 }
 
+// Long values that never repeat are not copied, but read again when two look alike.
+func TestLongValuesThatRepeatLate(t *testing.T) {
+	const different = 60_000
+	for _, repeats := range []int{0, 50, 2 * different} {
+		var text strings.Builder
+		text.WriteString("a,b\n")
+		for row := range different + repeats {
+			n := row % different
+			if row < different {
+				fmt.Fprintf(&text, "\"a value of \"\"%d\"\" that is long enough\",x\n", n)
+			} else {
+				fmt.Fprintf(&text, "a value of \"%d\" that is long enough,x\n", n)
+			}
+		}
+		path := writeTable(t, text.String())
+		for threads := 1; threads <= 3; threads++ {
+			for _, limit := range []int64{0, 52 << 20} {
+				options := pipeline.Options{Threads: threads, MemoryLimit: limit}
+				if got := mustProfile(t, "{name: a}", path, options).Fields[0].DistinctCount; got != different {
+					t.Errorf("%d repeats, %+v: got %d", repeats, options, got)
+				}
+			}
+		}
+	}
+}
+
 func TestAFailedSpillIsAnError(t *testing.T) {
 	content, _ := largeTable(rand.New(rand.NewPCG(1, 3)), 50_000, func(int) string { return "1" })
 	options := pipeline.Options{MemoryLimit: 4 << 20, TempDir: filepath.Join(t.TempDir(), "absent")}

@@ -88,6 +88,7 @@ func (l *labeller) read(ctx context.Context, current *part) (counted []rowRun, e
 		}
 		out := *rows
 		out.Layout, out.Start.Part = label.layout, int32(current.index)
+		out.Origin = batch.Origin{} // A part is closed long before the scan is.
 		out.Bytes = int64(float64(rows.Bytes) * current.bytesScale)
 		if len(label.keys) > 0 {
 			own := len(rows.Layout.Columns)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"sync/atomic"
+
+	"github.com/schemascope/schemascope/batch"
 )
 
 // Budget is the memory and the disk that all sets of a run share.
@@ -40,6 +42,7 @@ type Pool struct {
 	unlimited bool
 	err       error
 	scratch   *scratch
+	origin    batch.Origin
 }
 
 // stride is how many keys are worked on at once: enough to overlap their cache

@@ -15,6 +15,8 @@ import (
 type journal[Key any] struct {
 	// offered counts the keys that the table was asked about.
 	offered int
+	// earlyRepeats counts those of them that were not new, before the journal opened.
+	earlyRepeats int
 	// ranges is nil while the journal is closed.
 	ranges *[spillParts]journalRange[Key]
 	// full lists the chunks of each range before its open one.
@@ -42,6 +44,7 @@ const (
 func (j *journal[Key]) takes(owner *tableState, offered, used int) bool {
 	if j.ranges == nil && !j.spent && used >= journalAfter && used >= j.offered-j.offered/16 && owner.set.journals {
 		j.ranges, j.full = new([spillParts]journalRange[Key]), make([][][]Key, spillParts)
+		j.earlyRepeats = j.offered - used
 	}
 	j.offered += offered
 	return j.ranges != nil

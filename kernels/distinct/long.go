@@ -2,7 +2,6 @@ package distinct
 
 import (
 	"bytes"
-	"encoding/binary"
 
 	"github.com/schemascope/schemascope/batch"
 	"github.com/schemascope/schemascope/internal/cpu"
@@ -13,11 +12,12 @@ import (
 type longTable struct {
 	tableState
 	geometry
-	slots     []uint64
-	journal   journal[uint64]
-	arena     arena
-	uncounted int
-	keyBytes  int64
+	slots      []uint64
+	journal    journal[uint64]
+	arena      arena
+	references references
+	uncounted  int
+	keyBytes   int64
 }
 
 const (
@@ -106,7 +106,7 @@ func (t *longTable) insert(key []byte, tag uint64, labeller Labeller) Class {
 
 func (t *longTable) file(keys longRows, tags *[stride]uint64, classes []Class, labeller Labeller) {
 	var slots [stride]uint64
-	stored := 0
+	stored, refers := 0, t.mayRefer(keys.data) && !t.repeating()
 	for i, row := range keys.rows {
 		key, tag := keys.key(row), tags[i&lastSlot]
 		if isSampled(tag) || !t.arena.fits(len(key)) || t.journal.ranges == nil {
@@ -115,16 +115,27 @@ func (t *longTable) file(keys longRows, tags *[stride]uint64, classes []Class, l
 			used := t.used
 			stored, classes[row] = 0, t.insert(key, tag, labeller)
 			t.journal.sampled += one(isSampled(tag) && t.used > used)
+			t.references.sampledRepeats += one(t.used == used)
 			continue
 		}
 		class, counts := labeller.Label(key)
-		if classes[row] = class; counts {
-			slots[stored&lastSlot] = tag | uint64(t.arena.store(key, class, true))
-			stored++
-			t.keyBytes += int64(len(key))
+		if classes[row] = class; !counts {
+			continue
 		}
+		if origin := &t.set.pool.origin; refers && len(key) >= shortestReferenced {
+			t.references.file = origin.File
+			tag |= uint64(t.arena.refer(origin.Offset+int64(keys.views[row].Tail>>32), len(key)))
+		} else {
+			tag |= uint64(t.arena.store(key, class, true))
+		}
+		slots[stored&lastSlot] = tag
+		stored++
+		t.keyBytes += int64(len(key))
 	}
 	t.journal.fileAll(&t.tableState, slots[:stored], slots[:stored])
+	if t.repeating() || t.journal.wasteful() {
+		t.endReferences(labeller)
+	}
 	if t.journal.wasteful() {
 		t.set.pool.makeRoom(slotsFor(t.used+t.journal.filed) * 8)
 		t.closeJournal()
@@ -179,87 +190,4 @@ func (t *longTable) place(others []uint64) {
 		}
 		slots[i] = slot
 	}
-}
-
-func (t *longTable) keys() int { return t.used - t.uncounted + t.journal.filed }
-
-func (t *longTable) mayRepeat() bool { return t.journal.filed > 0 || t.journal.spent }
-
-func (t *longTable) encodedSize() int64 { return t.keyBytes + 4*int64(t.keys()) }
-
-// collect appends the slots of the keys that hash into a range.
-func (t *longTable) collect(found []uint64, hashes hashRange) []uint64 {
-	for _, slots := range slotsOf(t.slots, hashes) {
-		n := len(found)
-		found = append(found, slots...)
-		for _, slot := range slots {
-			found[n] = slot
-			n += one(slot != 0) & one(hashes.holds(slot))
-		}
-		found = found[:n]
-	}
-	for slots := range t.journal.chunks(hashes) {
-		found = append(found, slots...)
-	}
-	return found
-}
-
-func (t *longTable) encode(encoded []byte, hashes hashRange) []byte {
-	slots := t.collect(nil, hashes)
-	for i, slot := range slots {
-		t.arena.at(slots[min(i+prefetchAhead, len(slots)-1)]).prefetch()
-		if held := t.arena.at(slot); held.counts() {
-			encoded = append(binary.LittleEndian.AppendUint32(encoded, uint32(len(held.key()))), held.key()...)
-		}
-	}
-	return encoded
-}
-
-var everyRow = func() (rows [stride]uint16) {
-	for i := range rows {
-		rows[i] = uint16(i)
-	}
-	return rows
-}()
-
-func (t *longTable) absorb(encoded []byte) {
-	const mostBytes = 1 << 30 // a view's offset has 32 bits
-	var views [stride]batch.View
-	var classes [stride]Class
-	for len(encoded) > 0 {
-		n, end := 0, 0
-		for ; n < stride && end < min(len(encoded), mostBytes); n++ {
-			start := end + 4
-			end = start + int(binary.LittleEndian.Uint32(encoded[end:]))
-			views[n] = batch.MakeView(encoded, start, end)
-		}
-		t.add(longRows{views[:n], encoded, everyRow[:n]}, classes[:], Unlabelled{})
-		encoded = encoded[end:]
-	}
-}
-
-func (t *longTable) sibling(set *Set, keys int) table {
-	fresh := new(longTable)
-	set.register(fresh, longKeys, t.domain)
-	fresh.rebuild(keys)
-	return fresh
-}
-
-func (t *longTable) feed(to sketch) {
-	hashes := make([]uint64, 0, t.keys())
-	for _, slot := range t.collect(nil, part(0, 1)) {
-		if held := t.arena.at(slot); held.counts() {
-			hashes = append(hashes, fixedHash(t.domain, held.key()))
-		}
-	}
-	to.add(hashes)
-}
-
-func (t *longTable) release() {
-	free(&t.tableState, t.slots)
-	for _, block := range t.arena.blocks {
-		free(&t.tableState, block)
-	}
-	t.journal.release(&t.tableState, false)
-	t.slots, t.geometry, t.arena, t.uncounted, t.keyBytes = nil, geometry{}, arena{}, 0, 0
 }

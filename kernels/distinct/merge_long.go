@@ -9,8 +9,9 @@ import (
 // longMerge is the scratch space of countLongKeys.
 type longMerge struct {
 	slots []uint64
-	// owners holds the arena of each slot.
-	owners []*arena
+	// owners holds the index in tables of each slot's table.
+	owners []int32
+	tables []*longTable
 	// byTag is a hash table of tags over indexes into slots, counted from 1.
 	byTag []uint64
 	// pairs holds the indexes of slots whose tag came before, over the first such.
@@ -24,9 +25,10 @@ var longMerges = sync.Pool{New: func() any { return new(longMerge) }}
 func countLongKeys(tables []table, hashes hashRange) int64 {
 	m := longMerges.Get().(*longMerge)
 	defer longMerges.Put(m)
-	m.slots, m.owners = m.slots[:0], m.owners[:0]
-	for _, t := range tables {
+	m.slots, m.owners, m.tables = m.slots[:0], m.owners[:0], nil
+	for owner, t := range tables {
 		long := t.(*longTable)
+		m.tables = append(m.tables, long)
 		start := len(m.slots)
 		m.slots = long.collect(m.slots, hashes)
 		if long.uncounted > 0 {
@@ -34,7 +36,7 @@ func countLongKeys(tables []table, hashes hashRange) int64 {
 			m.slots = m.slots[:start+len(counted)]
 		}
 		for range len(m.slots) - start {
-			m.owners = append(m.owners, &long.arena)
+			m.owners = append(m.owners, int32(owner))
 		}
 	}
 	m.pairTags()
@@ -66,15 +68,22 @@ func (m *longMerge) pairTags() {
 // countImpostors counts the distinct keys that share their tag with another key.
 func (m *longMerge) countImpostors() int {
 	impostors := map[string]struct{}{}
+	// Two keys are needed at once, and they may be of one table.
+	readers := make([][2]keyReader, len(m.tables))
+	for i, t := range m.tables {
+		readers[i] = [2]keyReader{t.keyReader(), t.keyReader()}
+	}
 	for i, pair := range m.pairs {
 		ahead := m.pairs[min(i+prefetchAhead/2, len(m.pairs)-1)]
 		m.record(ahead >> 32).prefetch()
 		m.record(ahead &^ tagBits).prefetch()
-		if key := m.record(pair >> 32).key(); !bytes.Equal(key, m.record(pair&^tagBits).key()) {
+		later, first := pair>>32, pair&^tagBits
+		key := readers[m.owners[later]][0].of(m.record(later))
+		if !bytes.Equal(key, readers[m.owners[first]][1].of(m.record(first))) {
 			impostors[string(key)] = struct{}{}
 		}
 	}
 	return len(impostors)
 }
 
-func (m *longMerge) record(i uint64) record { return m.owners[i].at(m.slots[i]) }
+func (m *longMerge) record(i uint64) record { return m.tables[m.owners[i]].arena.at(m.slots[i]) }

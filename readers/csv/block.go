@@ -109,7 +109,7 @@ func (w *worker) readBlock(ctx context.Context) error {
 		return w.emit(w.rows.nothing(block.Stored))
 	}
 	first, end = w.prepend(before.tail, cut, &seen)
-	return w.emitRows(chunk{number: block.Index, first: first, end: end, line: before.recordLine, nextLine: after.recordLine, seen: seen, stored: block.Stored})
+	return w.emitRows(chunk{number: block.Index, first: first, end: end, line: before.recordLine, nextLine: after.recordLine, seen: seen, stored: block.Stored, origin: w.origin(block.Offset)})
 }
 
 // startsQuoted guesses whether a text starts inside quotes, from the first quote

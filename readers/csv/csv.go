@@ -14,6 +14,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"sync/atomic"
 
 	"github.com/schemascope/schemascope/batch"
 	"github.com/schemascope/schemascope/readers"
@@ -91,8 +92,9 @@ type scan struct {
 	// required is how many cells a row must have: unnamed columns at the end may lack.
 	required int
 	// needed lists the columns that will be read.
-	needed []int
-	blanks blankRuns
+	needed        []int
+	blanks        blankRuns
+	rereadFailure atomic.Pointer[error]
 }
 
 func (s *scan) Extent() readers.Extent {
@@ -121,4 +123,10 @@ func (s *scan) Summary() readers.Summary {
 	}
 }
 
-func (s *scan) Close() error { return s.text.Close() }
+func (s *scan) Close() error {
+	closed := s.text.Close()
+	if failure := s.rereadFailure.Load(); failure != nil {
+		return *failure
+	}
+	return closed
+}

@@ -18,6 +18,7 @@ type chunk struct {
 	line, nextLine int64
 	seen           index.Seen
 	stored         int64
+	origin         batch.Origin
 }
 
 // batchRows keeps a batch's views in cache.
@@ -46,7 +47,7 @@ type rows struct {
 	batch  batch.Batch
 }
 
-func (r *rows) forget() { r.worker, r.batch = nil, batch.Batch{} }
+func (r *rows) forget() { r.worker, r.chunk, r.batch = nil, chunk{}, batch.Batch{} }
 
 // nothing returns a batch that only reports progress.
 func (r *rows) nothing(stored int64) *batch.Batch {
@@ -133,7 +134,7 @@ func (r *rows) emitRegular() error {
 // gridBatch returns the first rows of the grid, as yet without their start.
 func (r *rows) gridBatch(count int, faults []batch.Fault) *batch.Batch {
 	r.viewed = nil
-	r.batch = batch.Batch{Layout: &r.worker.layout, Rows: count, Array: r.column, Offset: r.lineOfRow, Faults: r.unescape(count, faults)}
+	r.batch = batch.Batch{Layout: &r.worker.layout, Rows: count, Array: r.column, Offset: r.lineOfRow, Faults: r.unescape(count, faults), Origin: r.origin}
 	return &r.batch
 }
 

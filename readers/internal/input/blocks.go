@@ -2,8 +2,6 @@ package input
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"sync"
 )
@@ -24,6 +22,8 @@ type Blocks[Baton any] struct {
 // Block is a piece of the text. Its holder must Pass, or fail the whole scan.
 type Block[Baton any] struct {
 	Index int32
+	// Offset is where it starts in the text.
+	Offset int64
 	// Length is how many bytes were read. Only the last block is short, or empty.
 	Length int
 	Last   bool
@@ -42,34 +42,28 @@ func Share[Baton any](text *Text, first Baton) *Blocks[Baton] {
 
 // Next reads the next block into buffer. It returns io.EOF after the last one.
 func (b *Blocks[Baton]) Next(buffer []byte) (Block[Baton], error) {
-	block, offset, have, err := b.claim(buffer)
+	block, have, err := b.claim(buffer)
 	if err != nil || have == block.Length {
 		return block, err
 	}
-	if _, err := b.text.file.ReadAt(buffer[have:block.Length], offset+int64(have)); err != nil {
-		if errors.Is(err, io.EOF) {
-			err = errors.New("the file shrank while it was being read")
-		}
-		return block, fmt.Errorf("%s: near byte %d: %w", b.text.path, offset, err)
-	}
-	return block, nil
+	return block, b.text.ReadAt(buffer[have:block.Length], block.Offset+int64(have))
 }
 
 // claim takes the next block, and fills as much of it as must be read in order.
-func (b *Blocks[Baton]) claim(buffer []byte) (block Block[Baton], offset int64, have int, err error) {
+func (b *Blocks[Baton]) claim(buffer []byte) (block Block[Baton], have int, err error) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	if b.done {
-		return block, 0, 0, io.EOF
+		return block, 0, io.EOF
 	}
 	text := b.text
-	block = Block[Baton]{Index: b.index, in: b.next, out: make(chan Baton, 1)}
-	offset, have = text.position, copy(buffer, text.peeked)
+	block = Block[Baton]{Index: b.index, Offset: text.position, in: b.next, out: make(chan Baton, 1)}
+	have = copy(buffer, text.peeked)
 	text.peeked = text.peeked[have:]
 	var used int64
 	if text.file != nil {
-		block.Length = int(min(int64(len(buffer)), text.stored-offset))
-		used = offset + int64(block.Length)
+		block.Length = int(min(int64(len(buffer)), text.stored-block.Offset))
+		used = block.Offset + int64(block.Length)
 		block.Last = used == text.stored
 	} else {
 		var read int
@@ -80,7 +74,7 @@ func (b *Blocks[Baton]) claim(buffer []byte) (block Block[Baton], offset int64, 
 	block.Stored, b.reported = used-b.reported, used
 	text.position += int64(block.Length)
 	b.index, b.next, b.done = b.index+1, block.out, block.Last || err != nil
-	return block, offset, have, err
+	return block, have, err
 }
 
 // Receive waits for the baton of the block before.

@@ -138,7 +138,22 @@ func (t *Text) Stored() int64 { return t.stored }
 
 // Remaining returns how many bytes are left, if that is known.
 func (t *Text) Remaining() (bytes int64, known bool) {
-	return t.stored - t.position, t.file != nil
+	return t.stored - t.position, t.Seekable()
+}
+
+// Seekable reports whether ReadAt works.
+func (t *Text) Seekable() bool { return t.file != nil }
+
+// ReadAt fills a buffer from an offset, in a text that is Seekable.
+func (t *Text) ReadAt(buffer []byte, offset int64) error {
+	_, err := t.file.ReadAt(buffer, offset)
+	if errors.Is(err, io.EOF) {
+		err = errors.New("the file shrank while it was being read")
+	}
+	if err != nil {
+		return fmt.Errorf("%s: near byte %d: %w", t.path, offset, err)
+	}
+	return nil
 }
 
 // fill differs from io.ReadFull in that a decoder's own ErrUnexpectedEOF, which
