@@ -164,7 +164,7 @@ func TestErrorsNameTheLineAndNoValue(t *testing.T) {
 		good + `{"a.b":1,"a":{"b":2}}`:     "the key 'a.b' twice",
 		good + `["secret"]`:                "line 2 (byte 8): invalid JSON: expected an object",
 		good + "," + good:                  "a comma between records",
-		"[" + good + ",\n":                 "line 2 (byte 10): invalid JSON: the file ends before its array is closed",
+		"[" + good + ",\n":                 "line 3 (byte 11): invalid JSON: the file ends before its array is closed",
 		"[" + good + ",]":                  "line 2 (byte 10): invalid JSON: a trailing comma",
 		"[" + good + "]" + good:            "goes on after its array",
 		`{"a":` + strings.Repeat("[", 200): "deeper than the limit of 200",

@@ -44,7 +44,8 @@ func (p *parser) spellMembers(parent, last *key) {
 	if delimiter == '{' {
 		output = append(output, '{')
 	}
-	p.output = append(output, '}')
+	output = append(output, '}')
+	p.output = output
 }
 
 // sortMembers puts in order the members that the output has from an index on,

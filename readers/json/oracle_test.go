@@ -246,6 +246,7 @@ func TestAgreesWithAPlainDecoder(t *testing.T) {
 func FuzzAgreesWithAPlainDecoder(f *testing.F) {
 	f.Add(`{"a":1,"b":{"c":[1.0,{"d":"\u0041"}]}}`+"\n"+`{"a":-2e3,"b":null}`, uint8(7))
 	f.Add(`[ {"a": true}, {"a": "x\"y"} ]`, uint8(3))
+	f.Add("[ ", uint8(1))
 	f.Fuzz(func(t *testing.T, text string, blockSize uint8) {
 		if isComparable(text) && strings.Count(text, "[")+strings.Count(text, "{") < 200 {
 			agreeWithOracle(t, text, 1+int(blockSize), 2)

@@ -12,7 +12,8 @@ func (p *parser) runPortable(member *key, at int) (last *key, end int) {
 		if column.stamp == p.stamp || column.stamp < p.firstStamp {
 			break
 		}
-		of, stop, ok := null, start+len("null"), true
+		of, stop := null, start+len("null")
+		var ok bool
 		switch c := text[start]; {
 		case c == '"':
 			start++

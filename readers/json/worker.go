@@ -163,7 +163,7 @@ func (w *worker) prove(from place, text []byte, result outcome, last bool) proof
 	case result.used < len(text):
 		next.err = s.failure(from, text, result.used, errCutRecord)
 	case result.state != atStart && result.state != inSequence && result.state != afterArray:
-		next.err = s.failure(from, text, len(bytes.TrimRight(text, " \t\r\n")), errCutArray)
+		next.err = s.failure(from, text, len(text), errCutArray)
 	}
 	return next
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/schemascope/schemascope/batch"
 	"github.com/schemascope/schemascope/readers/internal/padded"
@@ -205,7 +206,7 @@ func (d *deltaPrefixes) read(count int, buffer *[]byte) (slots, error) {
 		}
 		views[i] = batch.MakeView(text[:cap(text)], start, len(text))
 	}
-	d.text, d.last, values.text = append(text, make([]byte, padded.Slack)...)[:len(text)], last, text
+	d.text, d.last, values.text = slices.Grow(text, padded.Slack), last, text
 	if d.width > 0 {
 		return slots{width: d.width, data: d.text[first:]}, nil
 	}

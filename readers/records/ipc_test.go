@@ -28,7 +28,7 @@ var framings = map[string]func(*bytes.Buffer, ipc.Option) (ipcWriter, error){
 	"LZ4 file": func(to *bytes.Buffer, schema ipc.Option) (ipcWriter, error) {
 		return ipc.NewFileWriter(to, schema, ipc.WithLZ4())
 	},
-	"zstd stream": func(to *bytes.Buffer, schema ipc.Option) (ipcWriter, error) {
+	"zstd stream": func(to *bytes.Buffer, schema ipc.Option) (ipcWriter, error) { //nolint:unparam // The other writers can fail.
 		return ipc.NewWriter(to, schema, ipc.WithZstd()), nil
 	},
 }

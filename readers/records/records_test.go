@@ -30,7 +30,7 @@ func field(name string, of arrow.DataType) arrow.Field {
 
 func parse(t testing.TB, allocator memory.Allocator, of arrow.DataType, values string) arrow.Array {
 	t.Helper()
-	column, _, err := array.FromJSON(allocator, of, strings.NewReader(values), array.WithUseNumber())
+	column, _, err := array.FromJSON(allocator, of, strings.NewReader(values))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -175,7 +175,7 @@ func TestReadersErrorIsKept(t *testing.T) {
 }
 
 func TestSchemasThatAreRefused(t *testing.T) {
-	var deep arrow.DataType = integer
+	deep := integer
 	for range readers.MaxDepth + 1 {
 		deep = arrow.ListOf(deep)
 	}
