@@ -181,6 +181,9 @@ func TestReadsBackWhatWasWritten(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			random := rand.New(rand.NewPCG(uint64(len(name)), 1))
 			for _, rows := range []int{0, 1, 63, 700, batchRows + 9} {
+				if testing.Short() && rows > batchRows {
+					break
+				}
 				record := madeUp(t, random, rows, slices.Sorted(maps.Keys(samples))...)
 				agreeWithRecord(t, save(t, encode(t, record, properties...)), record)
 			}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+	"sync"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/ipc"
@@ -37,6 +38,15 @@ func (f ipcFile) openFile(request readers.Request) (*arrow.Schema, supply, error
 	if err != nil {
 		return nil, supply{}, damagedAt(trailerAt - length)
 	}
+	var lookup sync.Mutex
+	decode := func(index int) (arrow.RecordBatch, error) {
+		// The library's lookup of a dictionary is not safe for concurrent use.
+		if len(dictionaries) > 0 {
+			lookup.Lock()
+			defer lookup.Unlock()
+		}
+		return reader.RecordBatchAt(index)
+	}
 	from := supply{claim: func(index int) loader {
 		if index == len(blocks) {
 			return nil
@@ -46,7 +56,7 @@ func (f ipcFile) openFile(request readers.Request) (*arrow.Schema, supply, error
 			if err != nil {
 				return nil, 0, damagedAt(blocks[index])
 			}
-			record, err := reader.RecordBatchAt(index)
+			record, err := decode(index)
 			if err != nil {
 				return nil, 0, damagedAt(blocks[index])
 			}
