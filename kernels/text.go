@@ -3,6 +3,7 @@ package kernels
 import (
 	"bytes"
 	"math/bits"
+	"slices"
 
 	"github.com/schemascope/schemascope/batch"
 	"github.com/schemascope/schemascope/kernels/classify"
@@ -24,6 +25,8 @@ type textLane struct {
 	shapeClasses *[256]distinct.Class
 	// strayNumbers counts the short numbers met while strings are tried first.
 	strayNumbers int
+	// longClass, once set, is that of every long value: no type is left, and no token is long.
+	longClass distinct.Class
 	// spelled holds the keys of numbers that no integer set takes.
 	spelled []byte
 }
@@ -161,6 +164,9 @@ func (l *textLane) addStrings(views []batch.View, data []byte, classes []distinc
 // Label classifies a value that the set of strings has not seen.
 func (l *textLane) Label(value []byte) (class distinct.Class, counts bool) {
 	c := l.column
+	if l.longClass != 0 && len(value) > batch.MaxInline && classify.IsTrimmed(value) {
+		return l.longClass, true
+	}
 	if l.content >= batch.Opaque {
 		return c.classOf(contentMasks[l.content], nil), true
 	}
@@ -194,6 +200,9 @@ func (l *textLane) classify(trimmed []byte) distinct.Class {
 	case len(trimmed) <= len("null") && classify.PlaceholderOf(trimmed) != classify.NoPlaceholder:
 		return c.classOf(0, trimmed)
 	case c.wanted == 0:
+		if l.longClass == 0 && !slices.ContainsFunc(c.config.NullTokens, func(token string) bool { return len(token) > batch.MaxInline }) {
+			l.longClass = c.classOf(0, nil)
+		}
 	case l.content == batch.Quoted:
 		mask = classify.Text(trimmed, c.wanted&^(classify.Numbers|classify.Booleans|classify.JSONValue)) | classify.JSONValue
 	default:

@@ -1,9 +1,6 @@
 package classify
 
-import (
-	"bytes"
-	"encoding/binary"
-)
+import "bytes"
 
 // clock is a time of day.
 type clock struct {
@@ -61,9 +58,7 @@ func scanClock(value []byte) (at clock, ok bool) {
 // clockFace reads H:MM or H:MM:SS. A part that is amiss is negative.
 func (c *cursor) clockFace() (hour, minute, second int, hasSeconds bool) {
 	if len(c.rest) >= 8 {
-		word := binary.LittleEndian.Uint64(c.rest) ^ 0x30303a30303a3030
-		if (word+0x76767f76767f7676|word)&0x8080808080808080 == 0 {
-			pairs := word*10 + word>>8
+		if pairs, fits := digitPairs(c.rest, clockTemplate); fits {
 			c.rest = c.rest[8:]
 			return int(pairs & 0xff), int(pairs >> 24 & 0xff), int(pairs >> 48 & 0xff), true
 		}

@@ -54,7 +54,45 @@ func instant(value []byte) Mask {
 	case at.zoned:
 		return 1<<datetime24 | 1<<zonedDatetime
 	}
-	return 1<<datetime24 | 1<<zonedDatetime | 1<<ISODatetime
+	return ofISODatetime
+}
+
+const ofISODatetime Mask = 1<<datetime24 | 1<<zonedDatetime | 1<<ISODatetime
+
+// isUsualDatetime is a short cut for most values of the commonest spelling,
+// 2024-01-31 10:00:00. It may say no to any of them.
+func isUsualDatetime(value []byte) bool {
+	if len(value) != len(time.DateTime) || (value[10] != ' ' && value[10] != 'T') || !isDigit(value[8]) || !isDigit(value[9]) {
+		return false
+	}
+	day, isDate := digitPairs(value, dateTemplate)
+	at, isClock := digitPairs(value[11:], clockTemplate)
+	month := day >> 40 & 0xff
+	return isDate && isClock && day&0xff != 0 && month <= 12 && uint(twoDigits(value[8:])-1) < uint(monthDays[month]-one(month == 2)) &&
+		at&0xff < 24 && at>>24&0xff < 60 && at>>48&0xff < 60
+}
+
+// template is eight bytes in which a zero stands for any digit.
+type template struct{ bytes, headroom uint64 }
+
+var (
+	dateTemplate  = template{0x2d30302d30303030, 0x7f76767f76767676} // 0000-00-
+	clockTemplate = template{0x30303a30303a3030, 0x76767f76767f7676} // 00:00:00
+)
+
+// digitPairs reports whether a value starts like a template. Each byte of pairs
+// is then the two-digit number that starts there.
+func digitPairs(value []byte, like template) (pairs uint64, fits bool) {
+	// Digits become 0 to 9 and the rest 0; the sum overflows a byte that is more.
+	word := binary.LittleEndian.Uint64(value) ^ like.bytes
+	return word*10 + word>>8, (word+like.headroom|word)&0x8080808080808080 == 0
+}
+
+func one(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
 }
 
 // ParseTime returns the value of a date, datetime or time that fits spelling. One
@@ -85,10 +123,7 @@ func skipToClock(rest []byte) []byte {
 func scanDate(value []byte) (date, []byte) {
 	const isoLength = len("2006-01-02")
 	if len(value) >= isoLength && isDigit(value[8]) && isDigit(value[9]) {
-		// Digits become 0 to 9 and dashes 0; the sum overflows a byte that is more.
-		word := binary.LittleEndian.Uint64(value) ^ 0x2d30302d30303030
-		if (word+0x7f76767f76767676|word)&0x8080808080808080 == 0 {
-			pairs := word*10 + word>>8
+		if pairs, fits := digitPairs(value, dateTemplate); fits {
 			year := int(pairs&0xff)*100 + int(pairs>>16&0xff)
 			return checked(year, int(pairs>>40&0xff), twoDigits(value[8:]), yearDash), value[isoLength:]
 		}

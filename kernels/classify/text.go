@@ -9,8 +9,13 @@ import (
 // Text returns those of the wanted spellings and traits that a value has. The
 // fewer are wanted, the less it has to look at.
 func Text(value []byte, wanted Mask) Mask {
-	if value = Trim(value); len(value) == 0 {
-		return 0
+	if !IsTrimmed(value) {
+		if value = Trim(value); len(value) == 0 {
+			return 0
+		}
+	}
+	if isUsualDatetime(value) {
+		return ofISODatetime & wanted
 	}
 	var mask Mask
 	switch first := value[0]; {
@@ -67,10 +72,15 @@ func Number(value []byte, wanted Mask) Mask {
 
 // Trim drops the white space around a value. A value that it empties is blank.
 func Trim(value []byte) []byte {
-	if n := len(value); n > 0 && value[0]-'!' < 0x80-'!' && value[n-1]-'!' < 0x80-'!' {
+	if IsTrimmed(value) {
 		return value
 	}
 	return bytes.TrimSpace(value)
+}
+
+// IsTrimmed is a quick test that a value starts and ends with visible ASCII.
+func IsTrimmed(value []byte) bool {
+	return len(value) > 0 && value[0]-'!' < 0x80-'!' && value[len(value)-1]-'!' < 0x80-'!'
 }
 
 // Placeholder says how surely a value stands for a missing one.

@@ -43,7 +43,7 @@ var spareBuffers = sync.Pool{New: func() any { return new(buffers) }}
 
 func newWorker(s *scan, emit readers.Emit) *worker {
 	w := &worker{scan: s, buffers: spareBuffers.Get().(*buffers), emit: emit, dialect: index.Dialect{Separator: s.separator, Padded: s.padded}}
-	w.reserve(4<<10, s.blockSize)
+	w.reserve(0)
 	return w
 }
 
@@ -54,8 +54,12 @@ func (w *worker) recycle() {
 
 // reserve makes room for a tail and a block. It keeps what the buffers held only
 // if they were large enough.
-func (b *buffers) reserve(tail, block int) {
-	b.headroom = (wholeWords(tail) + 1) * index.Word
+func (w *worker) reserve(tail int) {
+	// On some CPUs the kernel copies six times slower to an address just past the
+	// source's place in its page, so blocks go half a page away from that.
+	const page = 4096
+	b, block := w.buffers, w.blockSize
+	b.headroom = (tail+index.Word)/page*page + page + wholeWords(int(w.dataStart+page/2)%page)*index.Word
 	// After the block come a final line end, and a margin.
 	if words := (b.headroom+block)/index.Word + 2; words > len(b.bitmaps.Ends) {
 		b.bytes = make([]byte, words*index.Word)
@@ -146,15 +150,16 @@ func (w *worker) cutTail(b *baton, first, end int, text []byte, last bool) (cut 
 		}
 		line -= int64(bits.OnesCount64(breaks))
 	}
-	if cut >= 0 {
+	switch {
+	case cut >= 0:
 		b.tail = bytes.Clone(text[cut-1:])
-	} else if len(b.tail)+len(text) <= readers.MaxRecordBytes {
+	case len(b.tail)+len(text) <= readers.MaxRecordBytes:
 		b.tail = append(b.tail, text...)
-	} else if b.state.Quoted() {
+	case b.state.Quoted():
 		return 0, fmt.Errorf("%s: line %d: a quote opens here and does not close within the record limit of %d MiB",
 			w.file.Path, b.cellLine, readers.MaxRecordBytes>>20)
-	} else {
-		return 0, fmt.Errorf("%s: line %d: %w", w.file.Path, b.recordLine, errRecordTooLong)
+	default:
+		return 0, fmt.Errorf("%s: line %d: %w", w.file.Path, b.recordLine, readers.ErrRecordTooLong)
 	}
 	if last && b.state.Quoted() {
 		return 0, fmt.Errorf("%s: line %d: %w", w.file.Path, b.cellLine, openQuoteError{})
@@ -162,15 +167,13 @@ func (w *worker) cutTail(b *baton, first, end int, text []byte, last bool) (cut 
 	return cut, nil
 }
 
-var errRecordTooLong = fmt.Errorf("a record is longer than the limit of %d MiB", readers.MaxRecordBytes>>20)
-
 // prepend puts a tail before the first cut bytes of the block, drops the rest
 // from the bitmaps, and returns the words that they cover.
 func (w *worker) prepend(tail []byte, cut int, seen *index.Seen) (first, end int) {
 	unscanned := 0
 	if len(tail)+index.Word > w.headroom {
 		block := w.bytes[w.headroom:][:cut]
-		w.reserve(len(tail)+len(tail)/8, w.blockSize)
+		w.reserve(len(tail) + len(tail)/8)
 		copy(w.bytes[w.headroom:], block)
 		unscanned = wholeWords(cut)
 	}

@@ -61,6 +61,7 @@ func (t table) Scan(_ context.Context, request readers.Request) (readers.Scan, e
 		s.blockSize = blockSizeFor(len(s.columns), request)
 	}
 	if remaining, known := text.Remaining(); known {
+		s.dataStart = text.Stored() - remaining
 		// A worker costs a state for every column, so beyond the second each needs a fair share.
 		const blocksPerWorker = 16
 		blocks := int(remaining/int64(s.blockSize)) + 1
@@ -88,7 +89,9 @@ type scan struct {
 	text    *input.Text
 	blocks  *input.Blocks[baton]
 	workers int
-	layout  batch.Layout
+	// dataStart is the offset of the first block in a seekable file.
+	dataStart int64
+	layout    batch.Layout
 	// required is how many cells a row must have: unnamed columns at the end may lack.
 	required int
 	// needed lists the columns that will be read.
