@@ -145,9 +145,8 @@ func (c *Column) tally(b *batch.Batch, values arrow.Array, classes []distinct.Cl
 		if left -= rows; b.Weights == nil {
 			class.Count += int64(rows)
 		}
-		if rows > 0 && (c.config.Declared != 0 || class.Placeholder != "") &&
-			(len(class.Examples) < MaxExamples || b.Start.Compare(class.Examples[MaxExamples-1].At) < 0) {
-			class.addExamples(b, values, classes, byte(id))
+		if kept := c.examplesKept(); rows > 0 && (len(class.Examples) < kept || b.Start.Compare(class.Examples[kept-1].At) < 0) {
+			class.addExamples(b, values, classes, byte(id), kept)
 		}
 	}
 	for row, weight := range b.Weights {
@@ -155,9 +154,16 @@ func (c *Column) tally(b *batch.Batch, values arrow.Array, classes []distinct.Cl
 	}
 }
 
-func (class *Class) addExamples(b *batch.Batch, values arrow.Array, classes []distinct.Class, id distinct.Class) {
+func (c *Column) examplesKept() int {
+	if c.config.Declared == 0 {
+		return 1
+	}
+	return MaxExamples
+}
+
+func (class *Class) addExamples(b *batch.Batch, values arrow.Array, classes []distinct.Class, id distinct.Class, kept int) {
 	const longest = 200
-	for row, taken := 0, 0; taken < MaxExamples; row, taken = row+1, taken+1 {
+	for row, taken := 0, 0; taken < kept; row, taken = row+1, taken+1 {
 		next := bytes.IndexByte(classes[row:], id)
 		if next < 0 {
 			break
@@ -169,7 +175,7 @@ func (class *Class) addExamples(b *batch.Batch, values arrow.Array, classes []di
 		}
 		class.Examples = append(class.Examples, Example{At: b.Position(row), Value: strings.Clone(value)})
 	}
-	class.Examples = earliest(class.Examples, MaxExamples)
+	class.Examples = earliest(class.Examples, kept)
 }
 
 // classOf returns the class of values that fit just these of the wanted spellings.

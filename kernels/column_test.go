@@ -23,7 +23,7 @@ type input struct {
 
 func typed(t testing.TB, of arrow.DataType, values string) input {
 	t.Helper()
-	built, _, err := array.FromJSON(memory.DefaultAllocator, of, strings.NewReader("["+values+"]"), array.WithUseNumber())
+	built, _, err := array.FromJSON(memory.DefaultAllocator, of, strings.NewReader("["+values+"]"))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -17,7 +17,8 @@ type Class struct {
 	// Placeholder is set for a class of one well-known placeholder, such as "n/a".
 	Placeholder string
 	Count       int64
-	// Examples is kept, in order, for placeholders and where spellings were declared.
+	// Examples holds the first values, in order. Where no spellings were declared,
+	// only the very first is sure.
 	Examples []Example
 }
 

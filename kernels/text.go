@@ -174,10 +174,8 @@ func (l *textLane) Label(value []byte) (class distinct.Class, counts bool) {
 	if len(trimmed) == 0 && l.content == batch.Cell {
 		return nullClass, false
 	}
-	for _, token := range c.config.NullTokens {
-		if string(trimmed) == token {
-			return nullClass, false
-		}
+	if len(c.config.NullTokens) > 0 && slices.Contains(c.config.NullTokens, string(trimmed)) {
+		return nullClass, false
 	}
 	if len(value) <= shortnum.MaxLength && l.hasNumbers {
 		if digits, shape := shortnum.Parse(batch.MakeView(value[:cap(value)], 0, len(value))); shortnum.Scale(shape) != shortnum.NoScale {

@@ -121,7 +121,7 @@ func reportPresent(job Job, o *Observation, options Options) EntityReport {
 	if job.Entity != nil {
 		entity = *job.Entity
 	} else {
-		entity.Notes = o.placeholderNotes()
+		entity.Notes = o.hints()
 		for _, column := range o.Columns {
 			entity.Fields = append(entity.Fields, schema.Field{Name: column.Name, Nullable: true})
 		}

@@ -163,7 +163,7 @@ func TestFindings(t *testing.T) {
 		{"type: float", "5|6|Total", "last row alone"},
 		{"type: bool", "0|1|2|1", "type 1 line 4"},
 		{"type: date", "2024-01-31|45322|2024-02-01", "serial date"},
-		{"type: date", "31.01.2024|01.02.2024", `note: field 'v' passes as date, spelt "DD.MM.YYYY"`},
+		{"type: date", "31.01.2024|01.02.2024", `field 'v' passes as date, spelt "DD.MM.YYYY"`},
 		{"type: date", "03/04/2024", `fits both date "MM/DD/YYYY" and date "DD/MM/YYYY"`},
 		{"type: date, format: iso", "31.01.2024|01.02.2024", "format 2 line 2"},
 		{"type: date, format: DD/MM/YYYY", "01/02/2024|01/31/2024", "format 1 line 3"},
@@ -175,13 +175,11 @@ func TestFindings(t *testing.T) {
 	} {
 		content := "v,w\n" + strings.ReplaceAll(c.cells, "|", ",x\n") + ",x\n"
 		report := mustProfile(t, "{name: v, "+c.field+"}, {name: w}", writeTable(t, content), pipeline.Options{})
-		var got string
+		var lines []string
 		for _, finding := range report.Findings {
-			got += fmt.Sprintf("%s %d line %d: %s\n", finding.Kind, finding.Count, finding.First.Line, finding.Message)
+			lines = append(lines, fmt.Sprintf("%s %d line %d: %s", finding.Kind, finding.Count, finding.First.Line, finding.Message))
 		}
-		for _, note := range report.Notes {
-			got += "note: " + note + "\n"
-		}
+		got := strings.Join(append(lines, report.Notes...), "\n")
 		if !strings.Contains(got, c.want) || (c.want == "" && got != "") {
 			t.Errorf("%s on %s: got %q, want %q", c.field, c.cells, got, c.want)
 		}
@@ -194,6 +192,26 @@ func TestOtherColumnsSettleAnAmbiguousOne(t *testing.T) {
 	} {
 		if got := mustProfile(t, "{name: a}, {name: b}", writeTable(t, content), pipeline.Options{}).Fields[0].InferredType; got != want {
 			t.Errorf("%q: got %s, want %s", content, got, want)
+		}
+	}
+}
+
+func TestWithoutASchemaANoteNamesTheOddRow(t *testing.T) {
+	for content, want := range map[string]string{
+		"id,kg\n1,2.5\n2,3\nTotal,5.5\n": "the last row alone, on line 4, makes text of 1 column",
+		"id,kg\nno,kilos\n2,2.5\n3,3\n":  "the first row alone, on line 2, makes text of 2 columns",
+		"id,kg\n2,2.5\nx,3\n3,3\n":       "",
+	} {
+		source, err := readers.Open(t.Context(), writeTable(t, content), readers.Options{SkipRows: new(0)})
+		if err != nil {
+			t.Fatal(err)
+		}
+		report, err := pipeline.Profile(t.Context(), nil, source, pipeline.Options{})
+		if err := errors.Join(err, source.Close()); err != nil {
+			t.Fatal(err)
+		}
+		if got := strings.Join(report.Entities[0].Notes, "\n"); !strings.HasPrefix(got, want) || (want == "" && got != "") {
+			t.Errorf("%q: got %q", content, got)
 		}
 	}
 }

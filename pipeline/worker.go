@@ -148,9 +148,6 @@ func (w *worker) notePlaces(b *batch.Batch, route *route) {
 			seen.first = place{b.Position(fault.Row), true}
 		}
 	}
-	if w.plan.Entity == nil {
-		return
-	}
 	start := place{b.Position(0), true}
 	w.first.keepEarlier(start)
 	w.last.keepLater(place{b.Position(b.Rows - 1), true})
@@ -170,9 +167,9 @@ func (w *worker) route(layout *batch.Layout) (*route, error) {
 	p, r := w.plan, new(route)
 	headless := layout != nil && isHeadless(layout)
 	served, keySteps := make([]bool, len(p.fields)), make([]int, len(p.key))
-	for first, end := 0, 0; layout != nil && first < len(layout.Columns); first = end {
-		column := layout.Columns[first]
-		for end = first + 1; end < len(layout.Columns) && layout.Columns[end].Name == column.Name; {
+	for end := 0; layout != nil && end < len(layout.Columns); {
+		first, column := end, layout.Columns[end]
+		for end < len(layout.Columns) && layout.Columns[end].Name == column.Name {
 			end++
 		}
 		if p.need(column) == readers.Skip {

@@ -22,7 +22,8 @@ import (
 // anything else in sequence.
 type Text struct {
 	path    string
-	closers []io.Closer
+	opened  *os.File
+	decoder io.Closer
 	// stored is the size on disk, or zero for a pipe.
 	stored int64
 	// position is the offset, in decoded bytes, of the first byte not yet handed out.
@@ -53,7 +54,7 @@ func (t *Text) open(file readers.File, encoding string) error {
 		if err != nil {
 			return err
 		}
-		t.closers = append(t.closers, opened)
+		t.opened = opened
 		info, err := opened.Stat()
 		if err != nil {
 			return err
@@ -78,7 +79,7 @@ func (t *Text) decompress(compression string) error {
 	if err != nil {
 		return err
 	}
-	t.file, t.stream, t.closers = nil, reader, append(t.closers, reader)
+	t.file, t.stream, t.decoder = nil, reader, reader
 	return nil
 }
 
@@ -181,16 +182,13 @@ func (t *Text) failure(err error) error {
 
 // Close closes the file.
 func (t *Text) Close() error {
-	var err error
-	for i := len(t.closers) - 1; i >= 0; i-- {
-		// A decoder repeats its read error here, which has been reported already.
-		if closed := t.closers[i].Close(); i == 0 {
-			if _, isFile := t.closers[i].(*os.File); isFile {
-				err = closed
-			}
-		}
+	if t.decoder != nil {
+		_ = t.decoder.Close() // it would only repeat a read error
 	}
-	return err
+	if t.opened == nil {
+		return nil
+	}
+	return t.opened.Close()
 }
 
 type countingReader struct {
