@@ -43,6 +43,34 @@ const (
 	finiteDigits = 308
 )
 
+// longFraction is a short cut for the floats that programs print, such as
+// -0.8444218515250481, with no branch that depends on their digits. It returns
+// zero for any other value, and leaves out Float64.
+func longFraction(value []byte) Mask {
+	const shortest, longest = 13, 24
+	if len(value) < shortest || len(value) > longest {
+		return 0
+	}
+	// The last two words cover all from the ninth byte on, and may reach back before it.
+	tail := len(value) - 8
+	later := (nonDigits(value[min(8, tail):]) | nonDigits(value[tail:])) >> (8 * max(8-tail, 0) & 63)
+	sign := one(value[0] == '-')
+	marks := nonDigits(value) &^ uint64(sign<<7)
+	point := bits.TrailingZeros64(marks) / 8
+	if later|marks&(marks-1) != 0 || point == sign || point == 8 || value[point] != '.' {
+		return 0
+	}
+	padded := Mask(one(value[0] == '0') & one(point > 1))
+	small := Mask(one(point-sign <= groupDigits))
+	return PlainFloat.Mask() | byMark['.']*small | Unpadded*(1-padded)
+}
+
+// nonDigits returns the top bit of each of the first eight bytes that is no digit.
+func nonDigits(value []byte) uint64 {
+	word := binary.LittleEndian.Uint64(value) ^ 0x3030303030303030
+	return (word&0x7f7f7f7f7f7f7f7f + 0x7676767676767676 | word) & 0x8080808080808080
+}
+
 func number(value []byte, wanted Mask) Mask {
 	start := 0
 	if value[0] == '-' || value[0] == '+' {
@@ -167,14 +195,13 @@ func skipDigits(value []byte, at int) int {
 		return at
 	}
 	for ; at < len(value); at += wordSize {
-		// The last word overlaps the one before, and zeros, which are no digits, fill its place.
+		// The last word overlaps the one before.
 		from := min(at, len(value)-wordSize)
-		word := binary.LittleEndian.Uint64(value[from:])>>(8*(at-from)&63) ^ 0x3030303030303030
-		if others := (word + 0x7676767676767676 | word) & 0x8080808080808080; others != 0 {
+		if others := nonDigits(value[from:]) >> (8 * (at - from) & 63); others != 0 {
 			return at + bits.TrailingZeros64(others)/8
 		}
 	}
-	return at
+	return len(value)
 }
 
 // AppendPlain appends the plain spelling of a number that fits spelling.

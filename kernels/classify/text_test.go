@@ -2,6 +2,7 @@ package classify
 
 import (
 	"math"
+	"math/rand/v2"
 	"regexp"
 	"strconv"
 	"strings"
@@ -35,7 +36,7 @@ func TestColumnsReadAs(t *testing.T) {
 		"float":                         {"5.|.1|-2E+3|7", "1.234|12.500", "1e308", "1e-999"},
 		"integer 1,234":                 {"1,234,567|12", "1,234"},
 		"integer 1.234":                 {"1.234|12.345.678"},
-		"integer 1 234":                 {"1 234|12\u00a0345\u202f678|1\xa0000"},
+		"integer 1 234":                 {"12\u00a0999\u00a0999|1 234|12\u00a0345\u202f678|1\xa0000"},
 		"integer 1'234":                 {"1'234|1\u2019234"},
 		"float 1234,5":                  {"2,5|12345|-0,125|1,5E+10"},
 		"float 1,234.5":                 {"1,234.5|12.25|7"},
@@ -73,6 +74,25 @@ func TestColumnsReadAs(t *testing.T) {
 				t.Errorf("%q reads as %s, want %s", column, got, want)
 			}
 		}
+	}
+}
+
+func TestLongFractionsAgreeWithTheFullRules(t *testing.T) {
+	random, taken := rand.New(rand.NewPCG(1, 2)), 0
+	for range 100_000 {
+		value := []byte(strconv.FormatUint(random.Uint64()|1<<63, 10) + "0123456")[:11+random.IntN(15)]
+		value[0] = "-019"[random.IntN(4)]
+		for range 1 + random.IntN(5)/4 {
+			value[random.IntN(len(value))] = "......,-e \xa0"[random.IntN(11)]
+		}
+		if short := longFraction(value); short != 0 {
+			if taken++; short != number(value, Canonical) {
+				t.Fatalf("%q: %x by the short cut, %x by the rules", value, short, number(value, Canonical))
+			}
+		}
+	}
+	if taken < 10_000 {
+		t.Errorf("the short cut took only %d values", taken)
 	}
 }
 

@@ -193,7 +193,7 @@ func (d *deltaPrefixes) read(count int, buffer *[]byte) (slots, error) {
 	if err != nil {
 		return slots{}, err
 	}
-	views, text, last := batch.Cast[batch.View](values.data), append(d.text[:0], d.text[d.last:]...), 0
+	views, text, last := batch.Cast[batch.View](values.data), d.text[:copy(d.text, d.text[d.last:])], 0
 	first := len(text)
 	for i, shared := range d.scratch[:count] {
 		start := len(text)
