@@ -90,8 +90,8 @@ func TestTypedValuesAreDistinctByValue(t *testing.T) {
 		}, 8, 5, classify.PlainInteger},
 		"scales": {[]input{
 			typed(t, decimal(2), `"1.50", "2.00", "-0.10"`), typed(t, decimal(30), `"1.5", "1234567.000000000000000000000000000001"`), typed(t, float64s, `2`),
-			text(batch.Number, "1.500", "15e-1", "2", "-0.1", "0.20e1", "1234567.0000000000000000000000000000010", "-0.0", "0"),
-		}, 14, 5, classify.PlainFloat},
+			text(batch.Number, "1.500", "15e-1", "2", "-0.1", "0.20e1", "1234567.0000000000000000000000000000010", "-0.0", "0", "1.500000000", "2.00000000000"),
+		}, 16, 5, classify.PlainFloat},
 		"whole decimals":    {[]input{typed(t, decimal(0), `"5", "99999999999999999999999"`), text(batch.Decimal, "5")}, 3, 2, classify.PlainInteger},
 		"decimal NaN":       {[]input{text(batch.Decimal, "NaN", "NaN", "-Infinity", "Infinity", "1")}, 5, 4, classify.PlainFloat},
 		"units":             {[]input{typed(t, instant(arrow.Second), `86400, 1, -1`), typed(t, instant(arrow.Nanosecond), `86400000000000, 1, -1000000000`)}, 6, 4, classify.ISODatetime},
@@ -134,6 +134,7 @@ func TestTextAndTypedFilesShareTheirValues(t *testing.T) {
 var cellMakers = []func(n int) string{
 	func(n int) string { return fmt.Sprint(n) },
 	func(n int) string { return fmt.Sprintf("%.*f", n%4, float64(n-500)/8) },
+	func(n int) string { return fmt.Sprintf("%.*f", 6+n%14, float64(n%5000-500)/7) },
 	func(n int) string { return fmt.Sprintf("%07d", n) },
 	func(n int) string { return fmt.Sprint(n * 1_000_003) },
 	func(n int) string { return fmt.Sprintf("%d,%03d", n%2000, n%1000) },
@@ -187,7 +188,7 @@ func TestCellsAgreeWithAPlainCount(t *testing.T) {
 }
 
 func BenchmarkColumn(b *testing.B) {
-	for name, maker := range map[string]int{"integers": 0, "decimals": 1, "timestamps": 6, "words": 7} {
+	for name, maker := range map[string]int{"integers": 0, "decimals": 1, "floats": 2, "timestamps": 7, "words": 8} {
 		for _, spread := range []int{100, 100_000, 1 << 26} {
 			random := rand.New(rand.NewPCG(1, 1))
 			batches := make([]*batch.Batch, 512)

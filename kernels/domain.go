@@ -23,7 +23,7 @@ const (
 	// The instants and the durations each go from days down to nanoseconds.
 	instantDomain
 	durationDomain = instantDomain + timeUnits
-	// spelledDomain, plus the scale, holds short numbers that are text.
+	// spelledDomain, plus the scale, holds plainly written numbers that are text.
 	spelledDomain = durationDomain + timeUnits
 	// numberDomain, plus the scale, holds numbers whose digits fit an int64.
 	numberDomain = spelledDomain + shortnum.NoScale
@@ -123,6 +123,14 @@ func (c *Column) addIndivisible(domain distinct.Domain, values []int64, by divis
 	}
 	c.addInts(domain, picked[:kept])
 	return values[:divided]
+}
+
+// decimalKey is addDecimals for one value.
+func decimalKey(digits int64, scale int) pendingInt {
+	for ; scale > 0 && digits%10 == 0; scale-- {
+		digits /= 10
+	}
+	return pendingInt{numberDomain + distinct.Domain(scale), digits}
 }
 
 // addDecimals adds digits at a scale, without the zeros that end their fraction.

@@ -2,7 +2,6 @@ package kernels
 
 import (
 	"bytes"
-	"math/bits"
 	"slices"
 
 	"github.com/schemascope/schemascope/batch"
@@ -11,7 +10,7 @@ import (
 	"github.com/schemascope/schemascope/kernels/internal/shortnum"
 )
 
-// textLane takes a column's text of one content. A short number is always
+// textLane takes a column's text of one content. A plainly written number is always
 // counted as an integer and any other value as a string; the lane only chooses
 // which to try first.
 type textLane struct {
@@ -19,11 +18,11 @@ type textLane struct {
 	content batch.Content
 	strings *distinct.Strings
 
-	// hasNumbers is false where a short number is not a number, or may be a null token.
+	// hasNumbers is false where digits are no number, or may be a null token.
 	hasNumbers bool
 	// shapeClasses is nil while strings are tried first.
 	shapeClasses *[256]distinct.Class
-	// strayNumbers counts the short numbers met while strings are tried first.
+	// strayNumbers counts the numbers met while strings are tried first.
 	strayNumbers int
 	// longClass, once set, is that of every long value: no type is left, and no token is long.
 	longClass distinct.Class
@@ -31,7 +30,7 @@ type textLane struct {
 	spelled []byte
 }
 
-// The number of stray short numbers after which they are tried first again.
+// The number of stray numbers after which they are tried first again.
 const manyStrays = 256
 
 var contentMasks = [...]classify.Mask{batch.Object: classify.OfObject, batch.List: classify.OfArray, batch.JSON: classify.OfJSON}
@@ -44,7 +43,7 @@ func (c *Column) lane(content batch.Content) *textLane {
 	domain := domainOf(content)
 	if domain == textDomain {
 		for _, token := range c.config.NullTokens {
-			_, shape := shortnum.Parse(batch.MakeView([]byte(token), 0, len(token)))
+			_, shape := shortnum.ParseBytes([]byte(token))
 			l.hasNumbers = l.hasNumbers && shortnum.Scale(shape) == shortnum.NoScale
 		}
 	}
@@ -69,91 +68,23 @@ func (l *textLane) add(views []batch.View, data []byte, classes []distinct.Class
 	}
 	w := l.column.worker
 	shapes, shapeClasses := w.shapes[:len(views)], l.shapeClasses
-	scales := shortnum.ParseAll(views, w.words[:], shapes)
+	scales := shortnum.ParseAll(views, data, w.words[:], shapes)
 	classes = classes[:len(shapes)]
 	for i, shape := range shapes {
 		classes[i] = shapeClasses[shape]
+	}
+	if l.column.wanted.Has(classify.Float64) {
+		l.classifyLongNumbers(views, data, classes)
 	}
 	l.addNumbers(shapes, scales)
 	if bytes.IndexByte(classes, 0) < 0 {
 		return
 	}
 	others := l.addRest(views, data, classes)
-	mostlyStrings := others > len(views)*3/4 || (others > 0 && scales == 1<<shortnum.NoScale)
+	mostlyStrings := others > (len(views)-bytes.Count(shapes, []byte{shortnum.Empty}))*3/4
 	if mostlyStrings && l.strayNumbers <= manyStrays && !l.byValue() {
 		l.shapeClasses = nil
 	}
-}
-
-// addNumbers adds the worker's words, a scale at a time.
-func (l *textLane) addNumbers(shapes []shortnum.Shape, scales uint8) {
-	if l.column.config.Distinct == distinct.None {
-		return
-	}
-	w := l.column.worker
-	for left := scales &^ (1 << shortnum.NoScale); left != 0; left &= left - 1 {
-		scale, values := bits.TrailingZeros8(left), w.words[:len(shapes)]
-		if scales != 1<<scale {
-			n := 0
-			for i, shape := range shapes {
-				w.ofScale[n&lastSlot] = values[i]
-				n += one(shortnum.Scale(shape) == scale)
-			}
-			values = w.ofScale[:n]
-		}
-		if l.byValue() {
-			l.column.addDecimals(values, scale)
-		} else {
-			l.column.addInts(l.numberDomain(scale), values)
-		}
-	}
-}
-
-// numberDomain lets a cell's 7 equal a typed 7, while the text '7' stays apart.
-func (l *textLane) numberDomain(scale int) distinct.Domain {
-	if l.content == batch.Cell {
-		return numberDomain + distinct.Domain(scale)
-	}
-	return spelledDomain + distinct.Domain(scale)
-}
-
-// addRest sees to the rows without a class: new shapes, and what is no short
-// number. It returns how many there were of the latter.
-func (l *textLane) addRest(views []batch.View, data []byte, classes []distinct.Class) int {
-	w := l.column.worker
-	unknown := 0
-	for row, class := range classes {
-		w.restRows[unknown&lastSlot] = uint16(row)
-		unknown += one(class == 0)
-	}
-	n := 0
-	for _, row := range w.restRows[:unknown] {
-		shape := w.shapes[row]
-		if shortnum.Scale(shape) == shortnum.NoScale {
-			w.restRows[n], w.restViews[n] = row, views[row]
-			n++
-			continue
-		}
-		if l.shapeClasses[shape] == 0 {
-			l.shapeClasses[shape] = l.classify(views[row].Bytes(data))
-		}
-		classes[row] = l.shapeClasses[shape]
-	}
-	if l.byValue() {
-		l.addLongNumbers(w.restViews[:n], data, w.restClasses[:n])
-	} else {
-		l.addStrings(w.restViews[:n], data, w.restClasses[:n])
-	}
-	others := 0
-	for i, row := range w.restRows[:n] {
-		classes[row] = w.restClasses[i]
-		if w.shapes[row] == shortnum.Empty {
-			l.shapeClasses[shortnum.Empty] = classes[row]
-		} else {
-			others++
-		}
-	}
-	return others
 }
 
 func (l *textLane) addStrings(views []batch.View, data []byte, classes []distinct.Class) {
@@ -164,6 +95,13 @@ func (l *textLane) addStrings(views []batch.View, data []byte, classes []distinc
 // Label classifies a value that the set of strings has not seen.
 func (l *textLane) Label(value []byte) (class distinct.Class, counts bool) {
 	c := l.column
+	if l.hasNumbers && shortnum.MayBeNumber(value) {
+		if digits, shape := shortnum.ParseBytes(value); shape != shortnum.Other {
+			l.strayNumbers++
+			c.worker.pending = append(c.worker.pending, pendingInt{l.numberDomain(shortnum.Scale(shape)), digits})
+			return l.classify(value), false
+		}
+	}
 	if l.longClass != 0 && len(value) > batch.MaxInline && classify.IsTrimmed(value) {
 		return l.longClass, true
 	}
@@ -176,13 +114,6 @@ func (l *textLane) Label(value []byte) (class distinct.Class, counts bool) {
 	}
 	if len(c.config.NullTokens) > 0 && slices.Contains(c.config.NullTokens, string(trimmed)) {
 		return nullClass, false
-	}
-	if len(value) <= shortnum.MaxLength && l.hasNumbers {
-		if digits, shape := shortnum.Parse(batch.MakeView(value[:cap(value)], 0, len(value))); shortnum.Scale(shape) != shortnum.NoScale {
-			l.strayNumbers++
-			c.worker.pending = append(c.worker.pending, pendingInt{l.numberDomain(shortnum.Scale(shape)), digits})
-			return l.classify(trimmed), false
-		}
 	}
 	return l.classify(trimmed), true
 }

@@ -127,4 +127,6 @@ func shortNumbers() {
 	Store(result, ReturnIndex(0))
 	VZEROUPPER()
 	RET()
+
+	longNumbers(zeros, nines, tens, hundreds)
 }

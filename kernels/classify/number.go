@@ -37,33 +37,11 @@ var byGroup, byMark = func() (byGroup, byMark [128]Mask) {
 
 const (
 	groupDigits = 3
-	// safeDigits is how many decimal digits a float64 always keeps.
-	safeDigits = 15
+	// SafeDigits is how many decimal digits a float64 always keeps.
+	SafeDigits = 15
 	// finiteDigits is how many digits before the mark can never overflow a float64.
 	finiteDigits = 308
 )
-
-// longFraction is a short cut for the floats that programs print, such as
-// -0.8444218515250481, with no branch that depends on their digits. It returns
-// zero for any other value, and leaves out Float64.
-func longFraction(value []byte) Mask {
-	const shortest, longest = 13, 24
-	if len(value) < shortest || len(value) > longest {
-		return 0
-	}
-	// The last two words cover all from the ninth byte on, and may reach back before it.
-	tail := len(value) - 8
-	later := (nonDigits(value[min(8, tail):]) | nonDigits(value[tail:])) >> (8 * max(8-tail, 0) & 63)
-	sign := one(value[0] == '-')
-	marks := nonDigits(value) &^ uint64(sign<<7)
-	point := bits.TrailingZeros64(marks) / 8
-	if later|marks&(marks-1) != 0 || point == sign || point == 8 || value[point] != '.' {
-		return 0
-	}
-	padded := Mask(one(value[0] == '0') & one(point > 1))
-	small := Mask(one(point-sign <= groupDigits))
-	return PlainFloat.Mask() | byMark['.']*small | Unpadded*(1-padded)
-}
 
 // nonDigits returns the top bit of each of the first eight bytes that is no digit.
 func nonDigits(value []byte) uint64 {
@@ -98,7 +76,7 @@ func number(value []byte, wanted Mask) Mask {
 	if !zeroLed || digits == 1 || start > 0 {
 		mask |= Unpadded
 	}
-	if wanted.Has(Float64) && (len(value) <= safeDigits || float64Keeps(value, mask.First())) {
+	if wanted.Has(Float64) && (len(value) <= SafeDigits || float64Keeps(value, mask.First())) {
 		mask |= Float64
 	}
 	return mask
@@ -231,8 +209,8 @@ func float64Keeps(value []byte, spelling Spelling) bool {
 	const mostDigits = 17
 	var written, kept, buffer [32]byte
 	digits := significantDigits(written[:0], value)
-	if len(digits) <= safeDigits || len(digits) > mostDigits {
-		return len(digits) <= safeDigits
+	if len(digits) <= SafeDigits || len(digits) > mostDigits {
+		return len(digits) <= SafeDigits
 	}
 	parsed, ok := ParseNumber(value, spelling)
 	if !ok {

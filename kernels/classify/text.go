@@ -17,11 +17,6 @@ func Text(value []byte, wanted Mask) Mask {
 	if isUsualDatetime(value) {
 		return ofISODatetime & wanted
 	}
-	if wanted.Has(Floats) && !wanted.Has(Float64|JSONValue) {
-		if mask := longFraction(value); mask != 0 {
-			return mask & wanted
-		}
-	}
 	var mask Mask
 	switch first := value[0]; {
 	case isDigit(first):

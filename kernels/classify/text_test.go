@@ -2,7 +2,6 @@ package classify
 
 import (
 	"math"
-	"math/rand/v2"
 	"regexp"
 	"strconv"
 	"strings"
@@ -74,25 +73,6 @@ func TestColumnsReadAs(t *testing.T) {
 				t.Errorf("%q reads as %s, want %s", column, got, want)
 			}
 		}
-	}
-}
-
-func TestLongFractionsAgreeWithTheFullRules(t *testing.T) {
-	random, taken := rand.New(rand.NewPCG(1, 2)), 0
-	for range 100_000 {
-		value := []byte(strconv.FormatUint(random.Uint64()|1<<63, 10) + "0123456")[:11+random.IntN(15)]
-		value[0] = "-019"[random.IntN(4)]
-		for range 1 + random.IntN(5)/4 {
-			value[random.IntN(len(value))] = "......,-e \xa0"[random.IntN(11)]
-		}
-		if short := longFraction(value); short != 0 {
-			if taken++; short != number(value, Canonical) {
-				t.Fatalf("%q: %x by the short cut, %x by the rules", value, short, number(value, Canonical))
-			}
-		}
-	}
-	if taken < 10_000 {
-		t.Errorf("the short cut took only %d values", taken)
 	}
 }
 

@@ -85,32 +85,41 @@ func (t *Ints) closeJournal() {
 }
 
 func (t *Ints) addHashed(values []int64) {
-	hasher := t.set.hasher.words
-	for i, value := range values {
+	for len(values) > 0 {
 		if t.full() {
 			t.grow()
 		}
-		if len(t.slots) > 8*cachedSlots {
-			ahead := values[min(i+prefetchAhead, len(values)-1)]
-			cpu.Prefetch(batch.Cast[byte](t.slots[hasher.hash(uint64(ahead)^signBit, 0)>>(t.shift&63):]), 16)
-		}
-		t.insert(uint64(value)^signBit, hasher.hash(uint64(value)^signBit, 0))
+		n := min(len(values), t.room-t.used, stride)
+		t.insert(values[:n])
+		values = values[n:]
 	}
 }
 
-func (t *Ints) insert(key, hash uint64) {
-	if key == 0 {
-		t.hasLeast = true
-		return
+// insert adds up to stride values, for which there is room.
+func (t *Ints) insert(values []int64) {
+	var homes [stride]uint64
+	hasher, slots, shift, used := t.set.hasher.words, t.slots, t.shift&63, t.used
+	for i, value := range values {
+		homes[i&lastSlot] = hasher.hash(uint64(value)^signBit, 0) >> shift
 	}
-	slots := t.slots
-	for i := hash >> (t.shift & 63); ; i = (i + 1) & uint64(len(slots)-1) {
-		if held := slots[i]; held == key || held == 0 {
-			slots[i] = key
-			t.used += one(held == 0)
-			return
+	if len(slots) > 8*cachedSlots {
+		for _, home := range homes[:len(values)] {
+			cpu.Prefetch(batch.Cast[byte](slots[home:]), 16)
 		}
 	}
+	for i, value := range values {
+		key, at := uint64(value)^signBit, homes[i&lastSlot]
+		for min(slots[at], slots[at]^key) != 0 {
+			at = (at + 1) & uint64(len(slots)-1)
+		}
+		if key == 0 {
+			t.hasLeast = true
+			continue
+		}
+		used += one(slots[at] == 0)
+		slots[at] = key
+	}
+	t.used = used
 }
 
 func (t *Ints) grow() {
@@ -120,12 +129,14 @@ func (t *Ints) grow() {
 
 // rebuild moves the hashed keys to a table for so many, or into the window.
 func (t *Ints) rebuild(keys int) {
-	old, hasher := t.slots, t.set.hasher.words
+	old := t.slots
 	t.geometry, t.slots = geometryFor(keys), allocate[uint64](&t.tableState, slotsFor(keys))
-	for _, key := range pack(old) {
-		if !t.window.set(int64(key ^ signBit)) {
-			t.insert(key, hasher.hash(key, 0))
-		}
+	values := batch.Cast[int64](pack(old))
+	for i := range values {
+		values[i] ^= math.MinInt64
+	}
+	for piece := range slices.Chunk(slices.DeleteFunc(values, t.window.set), stride) {
+		t.insert(piece)
 	}
 	free(&t.tableState, old)
 }

@@ -140,7 +140,7 @@ func (g *group) countPart(ctx context.Context, hashes hashRange) error {
 	pool.unlimited = g.depth >= maxDepth || g.keys/g.parts <= keysPerPart && origin.shape != longKeys
 	set := &Set{pool: pool, hasher: origin.set.hasher.reseeded()}
 	defer set.Release()
-	merged := g.tables[0].sibling(set, min(g.keys/g.parts, 16*keysPerPart))
+	merged := g.tables[0].sibling(set, min(2*g.keys/g.parts, 16*keysPerPart))
 
 	buffer := encodeBuffers.Get().(*[]byte)
 	encoded := *buffer

@@ -150,6 +150,11 @@ func (w *window) each(take func([]int64)) {
 // widenWindow makes the window cover values, if it would be dense enough.
 func (t *Ints) widenWindow(values []int64) bool {
 	old := t.window
+	// Two values are enough to rule most scattered batches out.
+	keys := int64(t.window.members + t.window.uncounted + t.keys() + len(values))
+	if gap := values[0]>>6 - values[len(values)-1]>>6; max(gap, -gap) > smallWords+wordsPerKey*keys {
+		return false
+	}
 	first, end := slices.Min(values)>>6, slices.Max(values)>>6+1
 	if first < -windowLimit || end > windowLimit {
 		return false

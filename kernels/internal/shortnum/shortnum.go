@@ -3,7 +3,8 @@
 // A short number has at most eight bytes and is written the one obvious way:
 // an optional minus, no needless leading zero, and a point only between digits.
 // So its digits and its scale give its bytes back, and a set of such pairs counts
-// distinct bytes exactly, in a bitmap rather than a hash table.
+// distinct bytes exactly, in a bitmap rather than a hash table. Long numbers of
+// that form, such as printed floats, are read the same way in a second pass.
 package shortnum
 
 import (
@@ -34,7 +35,6 @@ func Scale(shape Shape) int { return int(shape & NoScale) }
 
 // Parse returns a value's digits, as an integer, and its shape.
 func Parse(view batch.View) (digits int64, shape Shape) {
-	const ones, zeros, points = 0x0101010101010101, 0x3030303030303030, 0x1e1e1e1e1e1e1e1e
 	length := uint64(view.Len())
 	if length-1 >= MaxLength {
 		if length == 0 {
@@ -48,23 +48,42 @@ func Parse(view batch.View) (digits int64, shape Shape) {
 	zeroLed := bit(byte(word) == '0')
 	// Digits become 0 to 9, and move up so that the last is in the top byte.
 	word = (word ^ zeros) << ((64 - 8*length) & 63)
-	point := (word + 0x76*ones | word) >> 7 & ones
+	point := nonDigits(word)
 	scale := uint64(0)
 	if point != 0 {
 		if point&(point-1) != 0 || point >= 1<<56 || (word^points)&(point*0xff) != 0 {
 			return 0, Other
 		}
 		scale = uint64(bits.LeadingZeros64(point)) / 8
-		word, length = word&^(point<<8-1)|word&(point-1)<<8, length-1
+		word, length = dropPoint(word, point), length-1
 	}
-	word = (word*10 + word>>8) & 0x00ff00ff00ff00ff
-	word = (word*100 + word>>16) & 0x0000ffff0000ffff
-	word = (word*10000 + word>>32) & 0xffffffff
+	word = join(word)
 	whole := length - scale
 	if bit(whole == 0)|zeroLed&bit(whole > 1)|negative&bit(word == 0) != 0 {
 		return 0, Other
 	}
 	return int64(word ^ -negative + negative), Shape(scale | (whole-1)<<3 | (zeroLed|bit(word == 1))<<6 | negative<<7)
+}
+
+// A word of text XOR zeros holds 0 to 9 for a digit, and a byte of points for a point.
+const (
+	ones   = 0x0101010101010101
+	zeros  = uint64('0') * ones
+	points = uint64('.'^'0') * ones
+)
+
+// nonDigits has the lowest bit set in each byte that is no digit. The next may
+// have it too, if that one was not ASCII.
+func nonDigits(word uint64) uint64 { return (word + 0x76*ones | word) >> 7 & ones }
+
+// dropPoint moves the digits before a point up over it.
+func dropPoint(word, point uint64) uint64 { return word&^(point<<8-1) | word&(point-1)<<8 }
+
+// join returns the number that eight digits spell.
+func join(word uint64) uint64 {
+	word = word * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
+	word = word * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
+	return word * (10000<<32 + 1) >> 32
 }
 
 func bit(condition bool) uint64 {
@@ -74,7 +93,7 @@ func bit(condition bool) uint64 {
 	return 0
 }
 
-// parsePortable is ParseAll for any CPU.
+// parsePortable is Parse for each view, and returns a bit for each scale that it met.
 func parsePortable(views []batch.View, digits []int64, shapes []Shape) (scales uint8) {
 	digits, shapes = digits[:len(views)], shapes[:len(views)]
 	for i, view := range views {
@@ -82,10 +101,4 @@ func parsePortable(views []batch.View, digits []int64, shapes []Shape) (scales u
 		scales |= 1 << Scale(shapes[i])
 	}
 	return scales
-}
-
-// ParseAll is Parse for each view. It returns a bit for each scale that it met.
-func ParseAll(views []batch.View, digits []int64, shapes []Shape) (scales uint8) {
-	done, scales := parseVector(views, digits[:len(views)], shapes[:len(views)])
-	return scales | parsePortable(views[done:], digits[done:], shapes[done:])
 }

@@ -12,41 +12,50 @@ import (
 	"github.com/schemascope/schemascope/kernels/classify"
 )
 
-func randomValues(n int) (values []string, views []batch.View) {
+// randomValues returns values that are numbers or nearly so, short and long.
+func randomValues(n int) (values []string, views []batch.View, data []byte) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range n {
-		value := make([]byte, random.IntN(15)*random.IntN(4)/3)
-		for i := range value {
-			const alphabet = "00011123456789999..--+ ,/:e\x00\xb0\xae\xff"
-			value[i] = alphabet[random.IntN(len(alphabet)-random.IntN(2)*13)]
+		value := make([]byte, random.IntN(9+18*random.IntN(2)))
+		for i, zeros := 0, random.IntN(3)*random.IntN(8)*random.IntN(2); i < len(value); i++ {
+			value[i] = '0' + byte(random.IntN(10))*byte(bit(i >= zeros))
 		}
-		values, views = append(values, string(value)), append(views, batch.MakeView(value, 0, len(value)))
+		for change := 0; change < random.IntN(4) && len(value) > 0; change++ {
+			const odd = "..........---+ ,/:e\x00\xb0\xae\xff"
+			value[random.IntN(len(value))/(1+random.IntN(5))] = odd[random.IntN(len(odd))]
+		}
+		data = append(data, value...)
+		values, views = append(values, string(value)), append(views, batch.MakeView(data, len(data)-len(value), len(data)))
 	}
-	return values, views
+	return values, views, data
 }
 
 func TestAgreesWithTheDefinition(t *testing.T) {
-	short, negativeZero := regexp.MustCompile(`^-?(0|[1-9]\d*)(?:\.(\d+))?$`), regexp.MustCompile(`^-[0.]+$`)
-	values, views := randomValues(200_003)
+	plain, negativeZero := regexp.MustCompile(`^-?(0|[1-9]\d*)(?:\.(\d+))?$`), regexp.MustCompile(`^-[0.]+$`)
+	values, views, data := randomValues(300_003)
 	digits, shapes := make([]int64, len(views)), make([]Shape, len(views))
-	ParseAll(views, digits, shapes)
+	ParseAll(views, data, digits, shapes)
 	masks := map[Shape]classify.Mask{}
 	for i, value := range values {
-		if oneDigits, oneShape := Parse(views[i]); oneDigits != digits[i] || oneShape != shapes[i] {
+		if oneDigits, oneShape := ParseBytes([]byte(value)); oneDigits != digits[i] || oneShape != shapes[i] {
 			t.Fatalf("%q: %d, %#x alone but %d, %#x in a batch", value, oneDigits, oneShape, digits[i], shapes[i])
 		}
-		match := short.FindStringSubmatch(value)
-		if match == nil || len(value) > MaxLength || negativeZero.MatchString(value) {
+		match := plain.FindStringSubmatch(value)
+		want, _ := strconv.ParseInt(strings.Replace(value, ".", "", 1), 10, 64)
+		if match == nil || len(value) > MaxLongLength || negativeZero.MatchString(value) || want >= 1<<digitBits || want <= -1<<digitBits {
 			if (value == "") != (shapes[i] == Empty) || Scale(shapes[i]) != NoScale {
 				t.Fatalf("%q has shape %#x", value, shapes[i])
 			}
 			continue
 		}
-		want, _ := strconv.ParseInt(strings.Replace(value, ".", "", 1), 10, 64)
-		if digits[i] != want || Scale(shapes[i]) != len(match[2]) {
-			t.Fatalf("%q gives %d at scale %d", value, digits[i], Scale(shapes[i]))
+		got, scale := digits[i], Scale(shapes[i])
+		if scale == PackedScale {
+			got, scale = Unpack(got)
 		}
-		mask := classify.Text([]byte(value), classify.All)
+		if got != want || scale != len(match[2]) || !MayBeNumber([]byte(value)) {
+			t.Fatalf("%q gives %d at scale %d", value, got, scale)
+		}
+		mask := classify.Text([]byte(value), classify.All&^classify.Float64)
 		if known, seen := masks[shapes[i]]; seen && known != mask {
 			t.Fatalf("%q is classified unlike others of shape %#x", value, shapes[i])
 		}
@@ -56,21 +65,25 @@ func TestAgreesWithTheDefinition(t *testing.T) {
 
 func TestStaysInsideItsSlices(t *testing.T) {
 	for n := range 20 {
-		_, source := randomValues(n)
-		views := guardpage.Slice[batch.View](t, n)
+		values, source, text := randomValues(n)
+		views, data, want := guardpage.Slice[batch.View](t, n), guardpage.Slice[byte](t, len(text)), uint8(0)
 		copy(views, source)
-		got := ParseAll(views, guardpage.Slice[int64](t, n), guardpage.Slice[Shape](t, n))
-		if want := parsePortable(views, make([]int64, n), make([]Shape, n)); got != want {
+		copy(data, text)
+		for _, value := range values {
+			_, shape := ParseBytes([]byte(value))
+			want |= 1 << Scale(shape)
+		}
+		if got := ParseAll(views, data, guardpage.Slice[int64](t, n), guardpage.Slice[Shape](t, n)); got != want {
 			t.Errorf("%d values have scales %#b, want %#b", n, got, want)
 		}
 	}
 }
 
 func BenchmarkParseAll(b *testing.B) {
-	_, views := randomValues(512)
+	_, views, data := randomValues(512)
 	digits, shapes := make([]int64, len(views)), make([]Shape, len(views))
 	for b.Loop() {
-		ParseAll(views, digits, shapes)
+		ParseAll(views, data, digits, shapes)
 	}
 	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*len(views)), "ns/value")
 }

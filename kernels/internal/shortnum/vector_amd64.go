@@ -19,3 +19,18 @@ func parseVector(views []batch.View, digits []int64, shapes []Shape) (done int, 
 	}
 	return len(views) &^ 3, uint8(parseAVX2(&views[0].Head, len(views)/4, &digits[0], &shapes[0]))
 }
+
+//go:noescape
+func parseLongAVX2(views *uint64, from int, n int, data *byte, digits *int64, shapes *uint8) (stop int)
+
+// parseLongVector parses the rows of shape Other from one on, as far as it can.
+func parseLongVector(views []batch.View, from int, data []byte, digits []int64, shapes []Shape) (stop int) {
+	if !cpu.Vector {
+		return from
+	}
+	var start *byte
+	if len(data) > 0 {
+		start = &data[0]
+	}
+	return parseLongAVX2(&views[0].Head, from, len(views), start, &digits[0], &shapes[0])
+}

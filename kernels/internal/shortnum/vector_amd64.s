@@ -262,3 +262,146 @@ shaped:
 	MOVQ         AX, scales+32(FP)
 	VZEROUPPER
 	RET
+
+DATA myriads<>+0(SB)/8, $0x0001271000012710
+DATA myriads<>+8(SB)/8, $0x0001271000012710
+DATA myriads<>+16(SB)/8, $0x0001271000012710
+DATA myriads<>+24(SB)/8, $0x0001271000012710
+GLOBL myriads<>(SB), RODATA|NOPTR, $32
+
+DATA lastBytes<>+0(SB)/8, $0x0000000000000000
+DATA lastBytes<>+8(SB)/8, $0x0000000000000000
+DATA lastBytes<>+16(SB)/8, $0x0000000000000000
+DATA lastBytes<>+24(SB)/8, $0x0000000000000000
+DATA lastBytes<>+32(SB)/8, $0xffffffffffffffff
+DATA lastBytes<>+40(SB)/8, $0xffffffffffffffff
+DATA lastBytes<>+48(SB)/8, $0xffffffffffffffff
+DATA lastBytes<>+56(SB)/8, $0xffffffffffffffff
+GLOBL lastBytes<>(SB), RODATA|NOPTR, $64
+
+// func parseLongAVX2(views *uint64, from int, n int, data *byte, digits *int64, shapes *uint8) (stop int)
+// Requires: AVX, AVX2, BMI, BMI2, CMOV
+TEXT ·parseLongAVX2(SB), NOSPLIT, $0-56
+	MOVQ views+0(FP), AX
+	MOVQ from+8(FP), CX
+	MOVQ shapes+40(FP), DX
+	LEAQ lastBytes<>+0(SB), BX
+
+row:
+	CMPB    (DX)(CX*1), $0xff
+	JNE     next
+	MOVQ    CX, DI
+	SHLQ    $0x04, DI
+	MOVL    (AX)(DI*1), SI
+	LEAQ    -9(SI), R8
+	CMPQ    R8, $0x0f
+	JA      next
+	MOVL    12(AX)(DI*1), R8
+	ADDQ    $0x04, DI
+	MOVQ    AX, R9
+	CMPQ    SI, $0x0c
+	CMOVQHI R8, DI
+	CMOVQHI data+24(FP), R9
+	ADDQ    SI, DI
+	CMPQ    DI, $0x21
+	JB      done
+	ADDQ    R9, DI
+
+	// Step over a minus, and find what is no digit.
+	MOVQ      DI, R9
+	SUBQ      SI, R9
+	XORL      R10, R10
+	CMPB      (R9), $0x2d
+	SETEQ     R10
+	ADDQ      R10, R9
+	SUBQ      R10, SI
+	VMOVDQU   -32(DI), Y0
+	VPXOR     zeros<>+0(SB), Y0, Y0
+	VPMINUB   nines<>+0(SB), Y0, Y1
+	VPCMPEQB  Y0, Y1, Y1
+	VPMOVMSKB Y1, R8
+	NOTL      R8
+	SHLXQ     SI, R8, R8
+	SHRQ      $0x20, R8
+	MOVQ      SI, R11
+	MOVL      $0x00000000, R12
+	JZ        joined
+	TZCNTL    R8, R11
+	BLSRL     R8, R8
+	JNZ       next
+	CMPB      (R9)(R11*1), $0x2e
+	JNE       next
+	DECQ      SI
+	MOVQ      SI, R12
+	SUBQ      R11, R12
+	JZ        next
+	TESTQ     R11, R11
+	JZ        next
+
+	// Take the digits before the point from one byte further back.
+	VMOVDQU   -33(DI), Y1
+	VMOVDQU   (BX)(R12*1), Y2
+	VPXOR     zeros<>+0(SB), Y1, Y1
+	VPBLENDVB Y2, Y0, Y1, Y0
+
+joined:
+	VPAND        (BX)(SI*1), Y0, Y0
+	VPMADDUBSW   tens<>+0(SB), Y0, Y0
+	VPMADDWD     hundreds<>+0(SB), Y0, Y0
+	VPACKUSDW    Y0, Y0, Y0
+	VPMADDWD     myriads<>+0(SB), Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPEXTRD      $0x01, X0, SI
+	VMOVQ        X1, DI
+	CMPQ         SI, $0x64
+	JAE          next
+	IMUL3Q       $0x05f5e100, SI, SI
+	MOVL         DI, R8
+	ADDQ         R8, SI
+	IMUL3Q       $0x05f5e100, SI, SI
+	SHRQ         $0x20, DI
+	ADDQ         DI, SI
+	MOVQ         SI, R8
+	SHRQ         $0x39, R8
+	JNZ          next
+
+	// Minus zero is no number, and nor is a needless leading zero.
+	CMPQ    SI, R10
+	JB      next
+	XORL    DI, DI
+	CMPB    (R9), $0x30
+	SETEQ   DI
+	DECQ    R11
+	MOVQ    R11, R8
+	IMULQ   DI, R8
+	TESTQ   R8, R8
+	JNZ     next
+	MOVQ    R12, R9
+	MOVL    $0x00000006, R8
+	CMPQ    R9, R8
+	CMOVQHI R8, R9
+	SUBQ    R9, R12
+	SHLQ    $0x3a, R12
+	MOVL    $0x00000007, R8
+	CMPQ    R11, R8
+	CMOVQHI R8, R11
+	LEAQ    (DI)(R10*2), DI
+	LEAQ    (R11)(DI*8), R11
+	LEAQ    (R9)(R11*8), R9
+	MOVB    R9, (DX)(CX*1)
+	ADDQ    R10, R12
+	NEGQ    R10
+	XORQ    R10, SI
+	ADDQ    R12, SI
+	MOVQ    digits+32(FP), DI
+	MOVQ    SI, (DI)(CX*8)
+
+next:
+	INCQ CX
+	CMPQ CX, n+16(FP)
+	JL   row
+
+done:
+	MOVQ CX, stop+48(FP)
+	VZEROUPPER
+	RET

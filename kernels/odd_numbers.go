@@ -9,9 +9,9 @@ import (
 	"github.com/schemascope/schemascope/kernels/distinct"
 )
 
-// addLongNumbers adds numbers that are distinct by value and are not short. It
+// addOddNumbers adds numbers that are distinct by value and neither short nor long. It
 // overwrites views.
-func (l *textLane) addLongNumbers(views []batch.View, data []byte, classes []distinct.Class) {
+func (l *textLane) addOddNumbers(views []batch.View, data []byte, classes []distinct.Class) {
 	c, big := l.column, 0
 	l.spelled = l.spelled[:0]
 	for i := range views {

@@ -1,0 +1,82 @@
+package shortnum
+
+import (
+	"bytes"
+
+	"github.com/schemascope/schemascope/batch"
+)
+
+// MaxLongLength is the length of the longest long number.
+const MaxLongLength = 24
+
+// digitBits is how many bits hold the digits of a long number: enough for the 17
+// that a printed float64 may have.
+const digitBits = 57
+
+// PackedScale is the scale in the shape of any number with at least so many
+// digits after the point. The rest of its scale lies above its digits.
+const PackedScale = NoScale - 1
+
+// Unpack returns the true digits and scale of a number of PackedScale.
+func Unpack(packed int64) (digits int64, scale int) {
+	more := (packed + 1<<digitBits) >> (digitBits + 1)
+	return packed - more<<(digitBits+1), PackedScale + int(more)
+}
+
+// ParseBytes is Parse for a short or a long number.
+func ParseBytes(value []byte) (digits int64, shape Shape) {
+	if len(value) <= MaxLength {
+		return Parse(batch.MakeView(value[:cap(value)], 0, len(value)))
+	}
+	return parseLong(value)
+}
+
+// MayBeNumber is a quick test that rules out most text, dates included.
+func MayBeNumber(value []byte) bool {
+	return len(value) > 0 && len(value) <= MaxLongLength && value[0]-'-' <= '9'-'-' && (len(value) <= 4 || value[4]-'.' <= '9'-'.')
+}
+
+// parseLong reads a number that would be short but for its length.
+func parseLong(value []byte) (digits int64, shape Shape) {
+	if len(value) <= MaxLength || len(value) > MaxLongLength {
+		return 0, Other
+	}
+	negative := bit(value[0] == '-')
+	value = value[negative:]
+	whole, scale := len(value), 0
+	for i, c := range value {
+		if c == '.' && scale == 0 && i < len(value)-1 {
+			whole, scale = i, len(value)-1-i
+		} else if digits = digits*10 + int64(c-'0'); c-'0' > 9 || digits >= 1<<digitBits {
+			return 0, Other
+		}
+	}
+	zeroLed := bit(value[0] == '0')
+	if whole == 0 || (zeroLed == 1 && whole > 1) || digits < int64(negative) {
+		return 0, Other
+	}
+	digits = digits ^ -int64(negative) + int64(negative) + int64(max(scale-PackedScale, 0))<<(digitBits+1)
+	return digits, Shape(uint64(min(scale, PackedScale)) | uint64(min(whole-1, 7))<<3 | zeroLed<<6 | negative<<7)
+}
+
+// ParseAll is ParseBytes for each of some views over data. It returns a bit for
+// each scale that it met.
+func ParseAll(views []batch.View, data []byte, digits []int64, shapes []Shape) (scales uint8) {
+	digits, shapes = digits[:len(views)], shapes[:len(views)]
+	done, scales := parseVector(views, digits, shapes)
+	scales |= parsePortable(views[done:], digits[done:], shapes[done:])
+	row := bytes.IndexByte(shapes, Other)
+	if row < 0 {
+		return scales
+	}
+	for ; row < len(views); row++ {
+		if row = parseLongVector(views, row, data, digits, shapes); row < len(views) && shapes[row] == Other {
+			digits[row], shapes[row] = parseLong(views[row].Bytes(data))
+		}
+	}
+	scales = 0
+	for _, shape := range shapes {
+		scales |= 1 << Scale(shape)
+	}
+	return scales
+}
