@@ -40,9 +40,7 @@ func (t *Ints) Add(values []int64) {
 	for piece := range slices.Chunk(values, stride) {
 		outside := t.window.add(piece, t.set.pool.scratch.ints[:0])
 		switch {
-		case len(outside) == 0:
-		case t.widenWindow(outside):
-			t.window.add(outside, nil)
+		case len(outside) == 0 || t.widenWindow(outside):
 		case t.set.overflows(t.keys()):
 			feedInts(t.set.sketch, t.domain, outside)
 		case t.journal.takes(&t.tableState, len(outside), t.used):

@@ -143,15 +143,34 @@ func (t *longTable) file(keys longRows, tags *[stride]uint64, classes []Class, l
 	t.set.pool.makeRoom(0)
 }
 
-// closeJournal moves the journal to the table, repeats and all: to find them
-// would take two cache misses each, and counting drops them anyway.
+// closeJournal moves the journal to the table.
 func (t *longTable) closeJournal() {
 	t.rebuild(t.used + t.journal.filed)
 	for slots := range t.journal.chunks(part(0, 1)) {
-		t.place(slots)
+		for _, slot := range slots {
+			t.placeFiled(slot)
+		}
 	}
-	t.used += t.journal.filed
 	t.journal.release(&t.tableState, true)
+}
+
+// placeFiled lets a key's first few repeats in: to find one takes two cache misses,
+// and counting drops it anyway. More would pile up behind their one home slot.
+func (t *longTable) placeFiled(slot uint64) {
+	const unchecked = 3
+	slots, sameTag := t.slots, 0
+	i := slot >> (t.shift & 63)
+	for ; slots[i] != 0; i = (i + 1) & uint64(len(slots)-1) {
+		if sameTag += one((slots[i]^slot)&tagBits == 0); sameTag <= unchecked {
+			continue
+		}
+		if key := t.arena.at(slot).key(); bytes.Equal(t.arena.at(slots[i]).key(), key) {
+			t.keyBytes -= int64(len(key))
+			return
+		}
+	}
+	slots[i] = slot
+	t.used++
 }
 
 // grow takes one step towards room for a key of some length. Making room may

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -148,6 +149,45 @@ func TestKeysThatStopBeingNew(t *testing.T) {
 			if got := c.count(t).Count; got != 3*keys || peak > 20<<20 {
 				t.Errorf("%d rounds under %d bytes: counted %d in %d bytes", rounds, limit, got, peak)
 			}
+		}
+	}
+}
+
+// Copies of a key share a home slot, so placing them all would take quadratic time.
+func TestOneKeyEndsTheJournal(t *testing.T) {
+	const keys, repeats = 20_000, 60_000
+	for _, limit := range []int64{1 << 30, 6 << 20} {
+		for _, repeated := range []string{"no such customer", "no customer known"} {
+			c := newColumn(testBudget(t, limit, 1), Exact, 1)
+			values := slices.Repeat([]string{repeated}, keys+repeats)
+			for i := range keys {
+				values[i] = fmt.Sprint("a longer key ", i)
+			}
+			views, data := viewsOf(values)
+			c.strings[0].Add(views, data, make([]Class, len(views)), Unlabelled{})
+			if hashed := c.strings[0].long.used; hashed > keys+100 {
+				t.Errorf("%d slots hold %d keys", hashed, keys+1)
+			}
+			c.sets[0].drain(&c.strings[0].long)
+			if got := c.count(t).Count; got != keys+1 {
+				t.Errorf("got %d, want %d", got, keys+1)
+			}
+		}
+	}
+}
+
+// A first window empties the journal into the table, which may then be drained.
+func TestWindowOpensWhileMemoryIsShort(t *testing.T) {
+	const scattered = 30_000
+	for limit := int64(1 << 20); limit < 3<<20; limit += 128 << 10 {
+		c, values := newColumn(testBudget(t, limit, 1), Exact, 1), make([]int64, scattered)
+		for i := range values {
+			values[i] = int64(i+1) << 40
+		}
+		c.ints[0].Add(values)
+		c.ints[0].Add([]int64{1, 2, 3})
+		if got := c.count(t).Count; got != scattered+3 {
+			t.Errorf("under %d bytes: got %d, want %d", limit, got, scattered+3)
 		}
 	}
 }

@@ -147,7 +147,7 @@ func (w *window) each(take func([]int64)) {
 	}
 }
 
-// widenWindow makes the window cover values, if it would be dense enough.
+// widenWindow makes the window cover values and adds them, if it would be dense enough.
 func (t *Ints) widenWindow(values []int64) bool {
 	old := t.window
 	// Two values are enough to rule most scattered batches out.
@@ -188,6 +188,8 @@ func (t *Ints) widenWindow(values []int64) bool {
 		copy(t.window.words[old.first-first:], old.words)
 		free(&t.tableState, old.words)
 	}
+	// The values go in first, since emptying the journal may drain the window.
+	t.window.add(values, nil)
 	if t.used > 0 {
 		t.rebuild(t.hashedOutsideWindow())
 	}
