@@ -29,6 +29,9 @@ type Batch struct {
 	Partial bool
 	// Counted is how many rows a partial batch adds to the table.
 	Counted int64
+	// PartColumns, on a batch without rows, lists every column of the part whose
+	// first row is at Start. Partial batches cannot show what their part lacks.
+	PartColumns []Column
 	// Weights, only on a partial batch, says how many rows each value stands for.
 	Weights []int64
 

@@ -212,3 +212,13 @@ func (p *plan) admits(ctx context.Context, others int, memory int64) bool {
 		return false
 	}
 }
+
+// lacking returns the fields that are not nullable and that no column serves.
+func (p *plan) lacking(served []bool) (fields []int) {
+	for i, field := range p.fields {
+		if !served[i] && !field.Nullable {
+			fields = append(fields, i)
+		}
+	}
+	return fields
+}

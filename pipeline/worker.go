@@ -117,6 +117,9 @@ func (w *worker) add(b *batch.Batch) error {
 	w.rows += rows
 	w.progress.Rows.Add(rows)
 	w.progress.Bytes.Add(b.Bytes)
+	if b.PartColumns != nil {
+		w.notePart(b)
+	}
 	if b.Rows == 0 {
 		return nil
 	}
@@ -156,6 +159,19 @@ func (w *worker) notePlaces(b *batch.Batch, route *route) {
 	}
 }
 
+// notePart places the nulls of the fields that a whole part lacks.
+func (w *worker) notePart(b *batch.Batch) {
+	served := make([]bool, len(w.plan.fields))
+	for _, column := range b.PartColumns {
+		for _, field := range w.plan.candidates(column, false) {
+			served[field] = true
+		}
+	}
+	for _, field := range w.plan.lacking(served) {
+		w.absent[field].keepEarlier(place{b.Start, true})
+	}
+}
+
 func (w *worker) route(layout *batch.Layout) (*route, error) {
 	const mostRoutes = 256
 	if known := w.routes[layout]; known != nil {
@@ -190,11 +206,7 @@ func (w *worker) route(layout *batch.Layout) (*route, error) {
 			served[field] = true
 		}
 	}
-	for i, field := range p.fields {
-		if !served[i] && !field.Nullable {
-			r.lacking = append(r.lacking, i)
-		}
-	}
+	r.lacking = p.lacking(served)
 	if r.wholeKey = p.key != nil && !slices.Contains(keySteps, 0); r.wholeKey {
 		for part, count := range keySteps {
 			r.steps[count-1].keyPart = part

@@ -77,7 +77,7 @@ type labelled struct {
 	keys   []partitionKey
 }
 
-// read reads from a part, and returns the rows that have yet to get their keys.
+// read reads from a part, and returns the rows that partial batches counted.
 func (l *labeller) read(ctx context.Context, current *part) (counted []rowRun, err error) {
 	known := map[*batch.Layout]labelled{}
 	err = current.scan.Read(ctx, func(rows *batch.Batch) error {
@@ -99,7 +99,7 @@ func (l *labeller) read(ctx context.Context, current *part) (counted []rowRun, e
 				return l.repeat(label.keys[i-own].value, rows.Rows)
 			}
 		}
-		if rows.Partial && rows.Counted > 0 && len(current.keys) > 0 {
+		if rows.Partial && rows.Counted > 0 {
 			counted = append(counted, rowRun{out.Start, rows.Counted})
 		}
 		return l.emit(&out)
@@ -135,6 +135,19 @@ func (l *labeller) layout(columns []batch.Column) *batch.Layout {
 		l.layouts[string(identity)] = layout
 	}
 	return layout
+}
+
+// emitColumns tells which columns a part had, if it came in partial batches.
+func (l *labeller) emitColumns(current *part, own []batch.Column) error {
+	if len(current.counted) == 0 {
+		return nil
+	}
+	columns := slices.Clone(own)
+	for _, key := range missingKeys(current.keys, own) {
+		columns = append(columns, key.column)
+	}
+	first := slices.MinFunc(current.counted, func(a, b rowRun) int { return a.start.Compare(b.start) })
+	return l.emit(&batch.Batch{Layout: l.layout(nil), Partial: true, Start: first.start, PartColumns: columns})
 }
 
 // keyRows is the length of the batches in which a key is sent row by row.

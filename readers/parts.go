@@ -179,7 +179,9 @@ func (s *partsScan) leave(current *part, labels *labeller, counted []rowRun, fai
 	}
 	summary := current.scan.Summary()
 	if !stopped {
-		failure = labels.emitKeys(current, summary.Columns)
+		if failure = labels.emitKeys(current, summary.Columns); failure == nil {
+			failure = labels.emitColumns(current, summary.Columns)
+		}
 	}
 	closed := current.scan.Close()
 	s.mutex.Lock()
