@@ -32,7 +32,7 @@ type Pushdown uint8
 const (
 	// PushdownAuto counts in warehouses, and streams rows from other engines.
 	PushdownAuto Pushdown = iota
-	// PushdownOn counts in the engine, and fails where that is not possible.
+	// PushdownOn counts in the engine, and streams with a note from one that cannot.
 	PushdownOn
 	// PushdownOff always streams rows.
 	PushdownOff

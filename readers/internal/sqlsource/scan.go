@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql/driver"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -158,7 +159,8 @@ func readRows(ctx context.Context, conn Conn, statement string, sink *Sink) erro
 }
 
 func (s *scan) Summary() readers.Summary {
-	return readers.Summary{Columns: s.table.batchColumns(), Locate: func(position batch.Position) batch.Location {
+	notes := slices.Clone(s.table.source.notes)
+	return readers.Summary{Columns: s.table.batchColumns(), Notes: notes, Locate: func(position batch.Position) batch.Location {
 		for _, rows := range s.rows[:position.Chunk] {
 			position.Offset += rows
 		}

@@ -84,6 +84,8 @@ type source struct {
 	pool     *pool
 	secrets  secrets
 	pushdown bool
+	// notes go with every table that is streamed.
+	notes []string
 	// own is the namespace of a table that names none.
 	own        string
 	namespaces []string
@@ -110,6 +112,12 @@ func openSource(ctx context.Context, database *Database, label string, secrets s
 		return nil, s.explain(ctx, "cannot open "+label, err)
 	}
 	s.pushdown = !s.Pushdown.Never && (options.Pushdown == readers.PushdownOn || options.Pushdown == readers.PushdownAuto && s.Pushdown.Auto)
+	if s.Pushdown.Never && options.Pushdown == readers.PushdownOn {
+		s.notes = append(s.notes, "the rows were streamed, since this engine has no pushdown")
+	}
+	if s.Namespaces == "" && options.Namespace != "" {
+		s.notes = append(s.notes, "--db-schema was ignored, since this database has no schemas")
+	}
 	return s, nil
 }
 
