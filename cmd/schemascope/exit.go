@@ -21,9 +21,6 @@ type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
-// outputError is a failure to write a result.
-type outputError struct{ error }
-
 // exitStatus says what went wrong, in one line, and picks the exit status.
 func exitStatus(err error, args []string) int {
 	switch {
@@ -38,8 +35,6 @@ func exitStatus(err error, args []string) int {
 	switch {
 	case errors.As(err, new(usageError)):
 		fmt.Fprintf(os.Stderr, "schemascope: error: %s (see schemascope --help)\n", message)
-	case errors.As(err, new(outputError)):
-		fmt.Fprintln(os.Stderr, "schemascope: error:", message)
 	case errors.As(err, new(*schema.Error)):
 		fmt.Fprintln(os.Stderr, "schema error:", message)
 	default:

@@ -63,5 +63,5 @@ func cannotWrite(path string, err error) error {
 	if cause, ok := errors.AsType[syscall.Errno](err); ok {
 		err = cause
 	}
-	return outputError{fmt.Errorf("cannot write %s: %w", path, err)}
+	return fmt.Errorf("cannot write %s: %w", path, err)
 }

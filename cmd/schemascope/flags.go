@@ -142,7 +142,7 @@ type byteSize int64
 func (s *byteSize) UnmarshalText(text []byte) error {
 	size, err := humanize.ParseBytes(string(text))
 	if err != nil || size < 1<<20 || size > math.MaxInt64 {
-		return fmt.Errorf("expected a size with its unit, such as 512MiB or 4GB, but got '%s'", text)
+		return fmt.Errorf("expected a size with its unit, at least 1MiB, such as 512MiB or 4GB, but got '%s'", text)
 	}
 	*s = byteSize(size)
 	return nil
