@@ -176,19 +176,40 @@ func TestOneKeyEndsTheJournal(t *testing.T) {
 	}
 }
 
-// A first window empties the journal into the table, which may then be drained.
-func TestWindowOpensWhileMemoryIsShort(t *testing.T) {
-	const scattered = 30_000
-	for limit := int64(1 << 20); limit < 3<<20; limit += 128 << 10 {
-		c, values := newColumn(testBudget(t, limit, 1), Exact, 1), make([]int64, scattered)
-		for i := range values {
-			values[i] = int64(i+1) << 40
+// A first window may empty the journal into the table, which may then be drained.
+func TestWindowOpensAfterTheJournal(t *testing.T) {
+	const keys, step = 30_000, 16
+	for _, scatteredOfFour := range []int{1, 4} {
+		for limit := int64(1 << 20); limit < 3<<20; limit += 128 << 10 {
+			c, values := newColumn(testBudget(t, limit, 1), Exact, 1), make([]int64, keys)
+			for i := range values {
+				if values[i] = int64(i) * step; i%4 < scatteredOfFour {
+					values[i] = int64(i+1) << 40
+				}
+			}
+			c.ints[0].Add(values)
+			filed := c.ints[0].journal.filed
+			c.ints[0].Add([]int64{-1, keys * step})
+			if left := c.ints[0].journal.filed; scatteredOfFour == 4 && left < filed {
+				t.Errorf("under %d bytes: a window that covers none of %d filed keys left %d", limit, filed, left)
+			}
+			if got := c.count(t).Count; got != keys+2 {
+				t.Errorf("under %d bytes: got %d, want %d", limit, got, keys+2)
+			}
 		}
-		c.ints[0].Add(values)
-		c.ints[0].Add([]int64{1, 2, 3})
-		if got := c.count(t).Count; got != scattered+3 {
-			t.Errorf("under %d bytes: got %d, want %d", limit, got, scattered+3)
-		}
+	}
+}
+
+func TestFullWindowSpillsInSteps(t *testing.T) {
+	c, values := newColumn(testBudget(t, 1<<30, 1), Exact, 1), make([]int64, 100_000)
+	for i := range values {
+		values[i] = int64(i)
+	}
+	c.ints[0].Add(values)
+	c.sets[0].drain(c.ints[0])
+	c.ints[0].Add(values[:1000])
+	if runs, got := len(c.ints[0].runs), c.count(t).Count; runs < 3 || got != int64(len(values)) {
+		t.Errorf("counted %d in %d runs", got, runs)
 	}
 }
 

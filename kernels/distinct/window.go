@@ -123,6 +123,8 @@ func (w *window) has(value int64) bool {
 	return at < uint64(len(w.words)) && w.words[at]&(1<<(value&63)) != 0
 }
 
+func (w *window) covers(value int64) bool { return uint64(value>>6-w.first) < uint64(len(w.words)) }
+
 func (w *window) end() int64 { return w.first + int64(len(w.words)) }
 
 func countBits(words []uint64) (count int) {
@@ -194,19 +196,36 @@ func (t *Ints) widenWindow(values []int64) bool {
 		t.rebuild(t.hashedOutsideWindow())
 	}
 	if len(old.words) == 0 {
-		filed := t.journal
-		t.journal = journal[int64]{}
-		for values := range filed.chunks(part(0, 1)) {
-			t.addHashed(t.window.add(values, values[:0]))
-		}
-		filed.release(&t.tableState, false)
+		t.emptyJournal()
 	}
 	return true
 }
 
+// emptyJournal moves the journal to the window, if that covers most of it. The rest
+// come in the order of their hashes, and would pile up in a table that had yet to grow.
+func (t *Ints) emptyJournal() {
+	outside := 0
+	for values := range t.journal.chunks(part(0, 1)) {
+		for _, value := range values {
+			outside += one(!t.window.covers(value))
+		}
+	}
+	if outside > t.journal.filed/2 {
+		return
+	}
+	if outside > 0 {
+		t.set.pool.makeRoom(slotsFor(t.used+outside) * 8)
+		t.rebuild(t.used + min(outside, t.journal.filed))
+	}
+	for values := range t.journal.chunks(part(0, 1)) {
+		t.addHashed(t.window.add(values, values[:0]))
+	}
+	t.journal.release(&t.tableState, false)
+}
+
 func (t *Ints) hashedOutsideWindow() (count int) {
 	for _, key := range t.slots {
-		count += one(key != 0) & one(uint64(int64(key^signBit)>>6-t.window.first) >= uint64(len(t.window.words)))
+		count += one(key != 0) & one(!t.window.covers(int64(key^signBit)))
 	}
 	return count
 }
