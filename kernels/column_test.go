@@ -141,6 +141,7 @@ var cellMakers = []func(n int) string{
 	func(n int) string { return fmt.Sprintf("2024-%02d-%02d", 1+n%12, 1+n%28) },
 	func(n int) string { return fmt.Sprintf("2024-01-31 %02d:%02d:%02d.%d", n%24, n%60, n%59, n) },
 	func(n int) string { return fmt.Sprintf("k%d", n) },
+	func(n int) string { return fmt.Sprintf("2024-02-%02d%c%02d:00:%02d", n%31, " T"[n%2], n%25, n%61) },
 	func(n int) string {
 		return []string{"", " ", "n/a", " n/a", "-0", "1", "yes", "NULL", "-999", " 8 "}[n%10]
 	},

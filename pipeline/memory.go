@@ -29,7 +29,7 @@ func HeapLimit(memoryLimit int64) int64 {
 
 // workingMemory is what a limit leaves after the program's own code and runtime.
 func workingMemory(limit int64) int64 {
-	const program = 40 << 20
+	const program = 56 << 20
 	return max(limit-program, limit/4)
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 
 	"github.com/schemascope/schemascope/pipeline"
 	"github.com/schemascope/schemascope/pipeline/render"
@@ -103,6 +104,7 @@ func (c *profileCommand) profile(ctx context.Context) (*pipeline.Report, error) 
 	options.ExactKeys = c.FailOn.has(pipeline.Key)
 	if c.Distinct == "approx" {
 		options.Distinct = pipeline.DistinctApprox
+		debug.SetGCPercent(40) // This mode is chosen to save memory, and half of that would be garbage.
 	}
 	defer c.showProgress(&options)()
 	return pipeline.Profile(ctx, declared, source, options)

@@ -59,17 +59,22 @@ func instant(value []byte) Mask {
 
 const ofISODatetime Mask = 1<<datetime24 | 1<<zonedDatetime | 1<<ISODatetime
 
-// isUsualDatetime is a short cut for most values of the commonest spelling,
-// 2024-01-31 10:00:00. It may say no to any of them.
-func isUsualDatetime(value []byte) bool {
+// UsualDatetime is a short cut for most values of the commonest spelling,
+// 2024-01-31 10:00:00, with a space or a T. It may say no to any of them. Each has
+// an ordinal of its own, close to those of the seconds around it.
+func UsualDatetime(value []byte) (ordinal int64, isUsual bool) {
 	if len(value) != len(time.DateTime) || (value[10] != ' ' && value[10] != 'T') || !isDigit(value[8]) || !isDigit(value[9]) {
-		return false
+		return 0, false
 	}
-	day, isDate := digitPairs(value, dateTemplate)
+	date, isDate := digitPairs(value, dateTemplate)
 	at, isClock := digitPairs(value[11:], clockTemplate)
-	month := day >> 40 & 0xff
-	return isDate && isClock && day&0xff != 0 && month <= 12 && uint(twoDigits(value[8:])-1) < uint(monthDays[month]-one(month == 2)) &&
-		at&0xff < 24 && at>>24&0xff < 60 && at>>48&0xff < 60
+	century, month, day := date&0xff, date>>40&0xff, uint64(twoDigits(value[8:])-1)
+	hour, minute, second := at&0xff, at>>24&0xff, at>>48&0xff
+	if !isDate || !isClock || century == 0 || month > 12 || day >= uint64(monthDays[month]-one(month == 2)) || hour > 23 || minute > 59 || second > 59 {
+		return 0, false
+	}
+	year := uint64(one(value[10] == 'T'))*10000 + century*100 + date>>16&0xff
+	return int64(((year*12+month)*31+day)*86400 + hour*3600 + minute*60 + second), true
 }
 
 // template is eight bytes in which a zero stands for any digit.

@@ -14,7 +14,7 @@ func Text(value []byte, wanted Mask) Mask {
 			return 0
 		}
 	}
-	if isUsualDatetime(value) {
+	if _, isUsual := UsualDatetime(value); isUsual {
 		return ofISODatetime & wanted
 	}
 	var mask Mask

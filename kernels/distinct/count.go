@@ -65,10 +65,8 @@ func estimate(sets []*Set) (Result, error) {
 			}
 		}
 		switch part := set.sketch.(type) {
-		case estimator:
-			if err := merged.(estimator).Merge(part.Sketch); err != nil {
-				return Result{}, err
-			}
+		case *estimator:
+			merged.(*estimator).merge(part)
 		case *Sample:
 			merged.add(part.hashes)
 		}
@@ -77,7 +75,7 @@ func estimate(sets []*Set) (Result, error) {
 		sample.trim()
 		return Result{Sample: sample}, nil
 	}
-	return Result{Count: int64(merged.(estimator).Estimate()), Approximate: true}, nil
+	return Result{Count: merged.(*estimator).estimate(), Approximate: true}, nil
 }
 
 // feedRuns adds to a sketch what a table spilled while it was still counted exactly.

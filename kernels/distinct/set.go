@@ -31,7 +31,7 @@ const (
 )
 
 // ExactUpTo is the largest count that Approx gives exactly.
-const ExactUpTo = 4096
+const ExactUpTo = 10_000
 
 // Domain tells apart keys that look alike, such as day 5 and the integer 5.
 type Domain uint8

@@ -2,6 +2,7 @@ package distinct
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/axiomhq/hyperloglog"
@@ -12,11 +13,9 @@ import (
 type sketch interface{ add(hashes []uint64) }
 
 func newSketch(mode Mode) sketch {
-	const precision = 16
 	switch mode {
 	case Approx:
-		counter, _ := hyperloglog.NewSketch(precision, false) // fails only for a precision out of range
-		return estimator{counter}
+		return new(estimator)
 	case Sampled:
 		return &Sample{limit: math.MaxUint64}
 	default:
@@ -47,12 +46,34 @@ type nothing struct{}
 
 func (nothing) add([]uint64) {}
 
-type estimator struct{ *hyperloglog.Sketch }
+const precision = 16
 
-func (e estimator) add(hashes []uint64) {
+// estimator keeps, of the hashes with the same top bits, the most leading zeros in
+// the rest, plus one. No other hash can change a HyperLogLog, and sifting them here
+// has no call and no branch.
+type estimator [1 << precision]uint8
+
+func (e *estimator) add(hashes []uint64) {
 	for _, hash := range hashes {
-		e.InsertHash(hash)
+		best := &e[hash>>(64-precision)]
+		*best = uint8(max(uint32(*best), uint32(bits.LeadingZeros64(hash<<precision|1<<(precision-1))+1)))
 	}
+}
+
+func (e *estimator) merge(other *estimator) {
+	for i, rank := range other {
+		e[i] = uint8(max(uint32(e[i]), uint32(rank)))
+	}
+}
+
+func (e *estimator) estimate() int64 {
+	counter, _ := hyperloglog.NewSketch(precision, false) // fails only for a precision out of range
+	for top, rank := range e {
+		if rank > 0 {
+			counter.InsertHash(uint64(top)<<(64-precision) | 1<<(64-precision)>>rank)
+		}
+	}
+	return int64(counter.Estimate())
 }
 
 // Sample is the smallest hashes of a column's distinct values: a sample that two

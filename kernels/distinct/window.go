@@ -38,6 +38,9 @@ func (w *window) add(values, outside []int64) []int64 {
 	first, words := w.first, w.words
 	w.added += len(values)
 	w.uncounted += len(values)
+	if len(words) == 0 {
+		return append(outside, values...)
+	}
 	if cap(w.deferred) > 0 {
 		return w.put(values, outside)
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/schemascope/schemascope/batch"
+	"github.com/schemascope/schemascope/kernels/classify"
 )
 
 // MaxLongLength is the length of the longest long number.
@@ -23,17 +24,29 @@ func Unpack(packed int64) (digits int64, scale int) {
 	return packed - more<<(digitBits+1), PackedScale + int(more)
 }
 
-// ParseBytes is Parse for a short or a long number.
+// A usual datetime is as common as any number, and is counted as one: its ordinal,
+// at a scale and in a shape that no number has.
+const (
+	datetimeShape  Shape = 1<<6 | 1<<3 | PackedScale
+	datetimeScale        = 24 << (digitBits + 1)
+	datetimeLength       = 19
+)
+
+// ParseBytes is Parse for a short or a long number, or a usual datetime.
 func ParseBytes(value []byte) (digits int64, shape Shape) {
 	if len(value) <= MaxLength {
 		return Parse(batch.MakeView(value[:cap(value)], 0, len(value)))
 	}
+	if ordinal, isUsual := classify.UsualDatetime(value); isUsual {
+		return datetimeScale + ordinal, datetimeShape
+	}
 	return parseLong(value)
 }
 
-// MayBeNumber is a quick test that rules out most text, dates included.
+// MayBeNumber is a quick test that rules out most values that ParseBytes would.
 func MayBeNumber(value []byte) bool {
-	return len(value) > 0 && len(value) <= MaxLongLength && value[0]-'-' <= '9'-'-' && (len(value) <= 4 || value[4]-'.' <= '9'-'.')
+	return len(value) > 0 && len(value) <= MaxLongLength && value[0]-'-' <= '9'-'-' &&
+		(len(value) <= 4 || len(value) == datetimeLength || value[4]-'.' <= '9'-'.')
 }
 
 // parseLong reads a number that would be short but for its length.
@@ -65,18 +78,39 @@ func ParseAll(views []batch.View, data []byte, digits []int64, shapes []Shape) (
 	digits, shapes = digits[:len(views)], shapes[:len(views)]
 	done, scales := parseVector(views, digits, shapes)
 	scales |= parsePortable(views[done:], digits[done:], shapes[done:])
-	row := bytes.IndexByte(shapes, Other)
-	if row < 0 {
+	if bytes.IndexByte(shapes, Other) < 0 {
 		return scales
 	}
-	for ; row < len(views); row++ {
-		if row = parseLongVector(views, row, data, digits, shapes); row < len(views) && shapes[row] == Other {
-			digits[row], shapes[row] = parseLong(views[row].Bytes(data))
-		}
+	// The order of the two passes bears only on their speed.
+	if first := &views[bytes.IndexByte(shapes, Other)]; first.Len() == datetimeLength && first.Bytes(data)[4] == '-' {
+		parseDatetimes(views, data, digits, shapes)
+		parseLongs(views, data, digits, shapes)
+	} else {
+		parseLongs(views, data, digits, shapes)
+		parseDatetimes(views, data, digits, shapes)
 	}
 	scales = 0
 	for _, shape := range shapes {
 		scales |= 1 << Scale(shape)
 	}
 	return scales
+}
+
+func parseLongs(views []batch.View, data []byte, digits []int64, shapes []Shape) {
+	for row := bytes.IndexByte(shapes, Other); row >= 0 && row < len(views); row++ {
+		if row = parseLongVector(views, row, data, digits, shapes); row < len(views) && shapes[row] == Other {
+			digits[row], shapes[row] = parseLong(views[row].Bytes(data))
+		}
+	}
+}
+
+func parseDatetimes(views []batch.View, data []byte, digits []int64, shapes []Shape) {
+	for row := bytes.IndexByte(shapes, Other); row >= 0 && row < len(views); row++ {
+		if views[row].Len() != datetimeLength {
+			continue
+		}
+		if ordinal, isUsual := classify.UsualDatetime(views[row].Bytes(data)); isUsual {
+			digits[row], shapes[row] = datetimeScale+ordinal, datetimeShape
+		}
+	}
 }

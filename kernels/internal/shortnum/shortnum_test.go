@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/schemascope/schemascope/batch"
 	"github.com/schemascope/schemascope/internal/guardpage"
@@ -60,6 +61,24 @@ func TestAgreesWithTheDefinition(t *testing.T) {
 			t.Fatalf("%q is classified unlike others of shape %#x", value, shapes[i])
 		}
 		masks[shapes[i]] = mask
+	}
+}
+
+func TestEachDatetimeHasItsOwnKey(t *testing.T) {
+	random, seen := rand.New(rand.NewPCG(5, 6)), map[int64]string{}
+	for range 200_000 {
+		at := time.Date(1999+random.IntN(2), time.Month(random.IntN(12)), random.IntN(3), 23*random.IntN(2), 59*random.IntN(2), random.IntN(60), 0, time.UTC)
+		value := []byte(at.Format([]string{time.DateTime, "2006-01-02T15:04:05"}[random.IntN(2)]))
+		digits, shapes := make([]int64, 1), make([]Shape, 1)
+		ParseAll([]batch.View{batch.MakeView(value, 0, len(value))}, value, digits, shapes)
+		alone, shape := ParseBytes(value)
+		if alone != digits[0] || shape != shapes[0] || !MayBeNumber(value) || (shape != datetimeShape && at.Day() != 29) {
+			t.Fatalf("%s: %d, %#x alone but %d, %#x in a batch", value, alone, shape, digits[0], shapes[0])
+		}
+		if other, known := seen[alone]; known && other != string(value) && shape != Other {
+			t.Fatalf("%s and %s share a key", value, other)
+		}
+		seen[alone] = string(value)
 	}
 }
 
