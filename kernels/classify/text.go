@@ -2,6 +2,7 @@ package classify
 
 import (
 	"bytes"
+	"encoding/binary"
 	"encoding/json"
 	"strings"
 )
@@ -16,6 +17,9 @@ func Text(value []byte, wanted Mask) Mask {
 	}
 	if _, isUsual := UsualDatetime(value); isUsual {
 		return ofISODatetime & wanted
+	}
+	if !wanted.Has(Times|JSONs|JSONValue) && isCode(value) {
+		return 0
 	}
 	var mask Mask
 	switch first := value[0]; {
@@ -54,6 +58,22 @@ func Text(value []byte, wanted Mask) Mask {
 		mask |= JSONValue
 	}
 	return mask & wanted
+}
+
+// isCode rules out most ids and hashes as numbers or dates, with no branch on
+// their random characters: a number has no letter but e, and a date has a
+// separator in its first five bytes, or a space after its month's name.
+func isCode(value []byte) bool {
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	if len(value) < 16 {
+		return false
+	}
+	head, next := binary.LittleEndian.Uint64(value), binary.LittleEndian.Uint64(value[3:])
+	isASCII := (head|next)&tops == 0
+	letters := head << 1 & ((head | 0x20*ones) ^ 'e'*ones + 0x7f*ones) & tops
+	separators := ^(head + (0x80-'0')*ones) & tops << 24
+	spaces := ^(next + (0x80-'!')*ones) & tops
+	return isASCII && separators|spaces == 0 && letters != 0
 }
 
 // Number is Text for a value that its source says is a number.

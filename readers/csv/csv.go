@@ -58,7 +58,7 @@ func (t table) Scan(_ context.Context, request readers.Request) (readers.Scan, e
 		}
 	}
 	if s.blockSize == 0 {
-		s.blockSize = blockSizeFor(len(s.columns), request)
+		s.blockSize = blockSizeFor(len(s.columns), text.Seekable(), request)
 	}
 	if remaining, known := text.Remaining(); known {
 		s.dataStart = text.Stored() - remaining
@@ -74,11 +74,16 @@ func (t table) Scan(_ context.Context, request readers.Request) (readers.Scan, e
 }
 
 // blockSizeFor keeps a block in the second-level cache, unless the table is so
-// wide that too few rows would fit to be worth a visit to each column.
-func blockSizeFor(columns int, request readers.Request) int {
-	const usual, largest, perColumn, overhead = 128 << 10, 8 << 20, 4 << 10, 4
+// wide that too few rows would fit to be worth a visit to each column. A stream
+// stands still while it changes hands, so its blocks are larger too.
+func blockSizeFor(columns int, seekable bool, request readers.Request) int {
+	const usual, streamed, largest, perColumn, overhead = 128 << 10, 1 << 20, 8 << 20, 4 << 10, 4
+	wanted := columns * perColumn
+	if !seekable {
+		wanted = max(wanted, streamed)
+	}
 	affordable := int(request.Memory / int64(max(1, request.Workers)) / overhead)
-	return max(usual, min(columns*perColumn, largest, affordable))
+	return max(usual, min(wanted, largest, affordable))
 }
 
 func wholeWords(bytes int) int { return (bytes + index.Word - 1) / index.Word }

@@ -3,6 +3,7 @@
 package content
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -26,7 +27,7 @@ const Sample = 4096
 // Decompress returns the content of a Gzip or Zstd stream.
 func Decompress(stream io.Reader, compression string) (io.ReadCloser, error) {
 	if compression == Gzip {
-		return gzip.NewReader(stream)
+		return gzip.NewReader(bufio.NewReaderSize(stream, 64<<10))
 	}
 	decoder, err := zstd.NewReader(stream)
 	if err != nil {
